@@ -1,0 +1,85 @@
+/* Whole digests by name: SHA-2, a construction run over a padded message, or a tree of either. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "bytes.h"
+#include "constructions.h"
+#include "derived.h"
+#include "reference.h"
+#include "sha2.h"
+
+struct tree {
+    const char *name;
+    const char *inner_name;
+    size_t lanes;
+    size_t unit_size;
+};
+
+static const struct tree trees[] = {
+    {"SHA256-4LANES", "SHA2-256", 4, 4},
+    {"SHA256-8LANES", "SHA2-256", 8, 4},
+    {"SHA256-16LANES", "SHA2-256", 16, 4},
+    {"SHA512-8LANES", "SHA2-512", 8, 8},
+    {"DM-RIJNDAEL256-16LANES", "DM-RIJNDAEL256", 16, 16},
+    {"HIROSE-DBL-16LANES", "HIROSE-DBL", 16, 16},
+    {"MJH-DOUBLE-16LANES", "MJH-DOUBLE", 16, 16},
+    {"AVON-16LANES", "AVON", 16, 16},
+};
+
+static size_t hash_tree(const struct tree *tree, const uint8_t *message, size_t length,
+                        uint8_t *out)
+{
+    size_t stride = tree->lanes * tree->unit_size;
+    struct buffer joined = {0};
+    for (size_t lane = 0; lane < tree->lanes; lane++) {
+        struct buffer slice = {0};
+        for (size_t offset = lane * tree->unit_size; offset < length; offset += stride) {
+            ref_append(&slice, message + offset, smaller(tree->unit_size, length - offset));
+        }
+        uint8_t digest[MAX_DIGEST_SIZE];
+        size_t digest_size = reference_digest(tree->inner_name, slice.bytes, slice.length, digest);
+        ref_append(&joined, digest, digest_size);
+        free(slice.bytes);
+    }
+    size_t size = reference_digest(tree->inner_name, joined.bytes, joined.length, out);
+    free(joined.bytes);
+    return size;
+}
+
+static size_t hash_blocks(const struct construction *construction, const uint8_t *message,
+                          size_t length, uint8_t *out)
+{
+    uint8_t state[MAX_STATE_SIZE] = {0};
+    if (construction->start == DERIVED_IV) {
+        ref_derive_iv(construction->name, state, construction->state_size);
+    }
+
+    size_t length_size = construction->padding == LENGTH_PADDING ? 8 : 0;
+    struct buffer padded = ref_pad(message, length, construction->block_size, length_size);
+    for (size_t offset = 0; offset < padded.length; offset += construction->block_size) {
+        construction->compress(state, padded.bytes + offset);
+    }
+    free(padded.bytes);
+
+    struct value digest = construction->finish != NULL ? construction->finish(state)
+                                                       : ref_load(state, construction->state_size);
+    ref_store(out, digest);
+    return digest.size;
+}
+
+size_t reference_digest(const char *name, const uint8_t *message, size_t length, uint8_t *out)
+{
+    if (strcmp(name, "SHA2-256") == 0 || strcmp(name, "SHA256-SMS") == 0) {
+        return ref_sha256(message, length, out);
+    }
+    if (strcmp(name, "SHA2-512") == 0 || strcmp(name, "SHA512-SMS") == 0) {
+        return ref_sha512(message, length, out);
+    }
+    for (size_t i = 0; i < COUNT_OF(trees); i++) {
+        if (strcmp(name, trees[i].name) == 0) {
+            return hash_tree(&trees[i], message, length, out);
+        }
+    }
+    const struct construction *construction = ref_find_construction(name);
+    return construction != NULL ? hash_blocks(construction, message, length, out) : 0;
+}
