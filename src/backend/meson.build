@@ -1,0 +1,115 @@
+# The back ends, best first. A row is: name, parts, compiler flags, and the CPUs that it suits
+# (any of them; '0' for all). A digest gets the first row that has it, can run and suits.
+# docs/architecture.md gives the reasons for the order.
+
+# Kernels are vectorised already; the compilers' attempts only move words between register files.
+kernel_flags = cc.get_supported_arguments('-fno-tree-vectorize', '-fno-tree-slp-vectorize')
+
+# gcc gains up to 20% on AES by ordering instructions before it allocates registers, and loses
+# 5% where it reorders the SHA-NI streams.
+is_gcc = cc.get_id() == 'gcc'
+schedule_early = is_gcc ? ['-fschedule-insns', '-fsched-pressure'] : []
+keep_order = is_gcc ? ['-fno-schedule-insns2'] : []
+
+parts = {
+  'aes_chains': ['aes_chains.c', schedule_early],
+  'aes_clmul': ['aes_clmul.c', schedule_early],
+  'aes_trees': ['aes_trees.c', ['-DSTREAMS=4'] + schedule_early],
+  'sha256_fed': ['sha256_fed.c', ['-DSHA2_BITS=256'] + keep_order],
+}
+foreach bits : ['256', '512']
+  foreach kind : ['lanes', 'sms', 'streams']
+    parts += {f'sha@bits@_@kind@': [f'sha2_@kind@.c', [f'-DSHA2_BITS=@bits@']]}
+  endforeach
+endforeach
+
+lanes = ['sha256_lanes', 'sha512_lanes']
+sms = ['sha256_sms', 'sha512_sms']
+w128 = ['-DVECTOR_BYTES=16']
+w256 = ['-DVECTOR_BYTES=32']
+w512 = ['-DVECTOR_BYTES=64']
+short_chain = ['-DSHORT_CHAIN']
+
+rows = []
+if host_machine.cpu_family() == 'x86_64'
+  avx512 = ['-mavx512f', '-mavx512vl', '-mavx512bw']
+  vaes = ['-maes', '-mvaes']
+  vbmi = ['-mavx512vbmi']
+  clmul = ['-maes', '-mpclmul']
+  sha = ['-msha']
+  bmi2 = ['-mbmi', '-mbmi2']
+  zen4_or_intel = 'CPU_ZEN4|CPU_INTEL'
+  rows += [
+    ['aesni-vbmi', ['aes_chains'], vaes + avx512 + vbmi, 'CPU_AMD'],
+    ['aesni-avx512', ['aes_chains'], vaes + avx512, '0'],
+    ['aesni-avx', ['aes_chains'], ['-maes', '-mavx'], '0'],
+    ['aesni', ['aes_chains'], ['-maes', '-msse4.1'], '0'],
+    ['aesni-avx512', ['aes_clmul'], clmul + avx512, '0'],
+    ['aesni-avx', ['aes_clmul'], clmul + ['-mavx'], '0'],
+    ['aesni', ['aes_clmul'], clmul + ['-msse4.1'], '0'],
+
+    ['vaes-vbmi', ['aes_trees'], vaes + avx512 + vbmi + w512, 'CPU_AMD'],
+    ['vaes-avx512', ['aes_trees'], vaes + avx512 + w512, '0'],
+    ['vaes-avx2', ['aes_trees'], vaes + ['-mavx2'] + w256, '0'],
+    ['aesni-avx', ['aes_trees'], ['-maes', '-mavx'], '0'],
+    ['aesni', ['aes_trees'], ['-maes', '-msse4.1'], '0'],
+
+    ['shani-avx512-256', ['sha256_fed'], sha + avx512 + w256, 'CPU_ZEN4'],
+    ['avx512', lanes, avx512 + w512, zen4_or_intel],
+    ['avx512-short-chain', lanes, avx512 + w512 + short_chain, '0'],
+    ['avx512-256', ['sha256_lanes'], avx512 + w256 + short_chain, '0'],
+    ['shani-avx512-128', ['sha256_fed'], sha + avx512 + w128, 'CPU_INTEL'],
+    ['shani-avx2', ['sha256_fed'], sha + ['-mavx2', '-DCLEAN_UPPER_HALVES'] + w256, 'CPU_INTEL'],
+    ['shani', ['sha256_streams'], sha + ['-mssse3'], '0'],
+    ['avx512-128', ['sha256_lanes'], avx512 + w128 + short_chain, '0'],
+    ['avx2', lanes, ['-mavx2'] + w256, '0'],
+    ['avx', lanes, ['-mavx'] + w128, '0'],
+    ['ssse3', lanes, ['-mssse3'] + w128, '0'],
+
+    ['sms-avx512', sms, avx512 + bmi2 + w512, zen4_or_intel],
+    ['sms-avx512-short-chain', sms, avx512 + bmi2 + w512 + short_chain, '0'],
+    ['sms-avx2', sms, ['-mavx2'] + bmi2 + w256, '0'],
+    ['sms-avx-bmi2', sms, ['-mavx'] + bmi2 + w128, '0'],
+    ['sms-avx', sms, ['-mavx'] + w128, '0'],
+    ['sms-ssse3', sms, ['-mssse3'] + w128, '0'],
+    ['serial-bmi2', sms, bmi2, '0'], # never chosen: the benchmark's one-schedule baseline
+  ]
+endif
+rows += [['portable', ['aes_chains', 'aes_clmul', 'aes_trees'] + lanes + sms, ['-DPORTABLE'], '0']]
+
+backend_libraries = []
+backend_rows = []
+backend_builds = [] # for the tests: part, name and flags
+foreach row : rows
+  machine_flags = []
+  foreach flag : row[2]
+    machine_flags += flag.startswith('-m') ? [flag] : []
+  endforeach
+  if machine_flags.length() > 0 and not cc.has_multi_arguments(machine_flags)
+    continue
+  endif
+  foreach part : row[1]
+    symbol = f'backend_@part@_' + row[0].underscorify()
+    backend_rows += f'BACKEND_ROW(@symbol@)'
+    flags = row[2] + parts[part][1] + kernel_flags + [
+      f'-DBACKEND_SYMBOL=@symbol@',
+      '-DBACKEND_NAME="@0@"'.format(row[0]),
+      '-DBACKEND_SUITS=(@0@)'.format(row[3]),
+    ]
+    backend_builds += [[part, row[0], flags]]
+    backend_libraries += static_library(
+      symbol,
+      parts[part][0],
+      c_args: flags,
+      include_directories: core_includes,
+      gnu_symbol_visibility: 'hidden',
+      pic: true,
+    )
+  endforeach
+endforeach
+
+configure_file(
+  input: 'backends.def.in',
+  output: 'backends.def',
+  configuration: {'rows': ' '.join(backend_rows)},
+)

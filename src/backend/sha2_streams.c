@@ -1,0 +1,64 @@
+/* SHA-2 instructions: one stream for a chain, and interleaved streams to hide their latency. */
+#include "sha2/streams.h"
+#include "sha2/trees.h"
+
+enum { STEPS = ROUNDS / SHA_VEC_WORDS };
+
+INLINE void compress_block(int streams, sha_vec chained[][SHA_STATE_VECS], const uint8_t *in,
+                           size_t row_size)
+{
+    sha_vec working[TREE_STREAMS][SHA_STATE_VECS];
+    sha_vec w[TREE_STREAMS][SHA_BLOCK_VECS];
+
+    streams_copy(streams, working, chained);
+    UNROLLED (step, STEPS) {
+        sha_vec loaded[TREE_STREAMS];
+        if (step < SHA_BLOCK_VECS) {
+            streams_load(streams, loaded, in, step, row_size);
+        }
+        UNROLLED (s, streams) {
+            if (step < SHA_BLOCK_VECS) {
+                w[s][step] = loaded[s];
+            } else {
+                sha_extend(w[s], step);
+            }
+            sha_rounds(working[s], step,
+                       sha_add(w[s][step % SHA_BLOCK_VECS], sha_constants(step * SHA_VEC_WORDS)));
+        }
+    }
+    streams_add(streams, chained, working);
+}
+
+INLINE void compress_streams(int streams, uint8_t *state, const uint8_t *in, size_t count,
+                             size_t row_size)
+{
+    sha_vec chained[TREE_STREAMS][SHA_STATE_VECS];
+
+    streams_load_state(streams, chained, state, row_size);
+    for (; count > 0; count--, in += BLOCK_WORDS * row_size) {
+        if (streams > 1) {
+            prefetch_share(in, streams, row_size);
+        }
+        compress_block(streams, chained, in, row_size);
+    }
+    streams_store_state(streams, state, chained, row_size);
+}
+
+static void compress_chain(uint8_t *state, const uint8_t *in, size_t count)
+{
+    compress_streams(1, state, in, count, WORD_SIZE);
+}
+
+static NOINLINE void compress_lanes(uint8_t *state, const uint8_t *in, size_t count,
+                                    size_t row_size)
+{
+    compress_streams(TREE_STREAMS, state, in, count, row_size);
+}
+
+DEFINE_SHA2_TREES(compress_lanes, TREE_STREAMS)
+
+#if SHA2_BITS == 256
+EXPORT_KERNELS(KERNEL(SHA2_256, compress_chain), SHA2_TREE_KERNELS(TREE_STREAMS));
+#else
+EXPORT_KERNELS(KERNEL(SHA2_512, compress_chain), SHA2_TREE_KERNELS(TREE_STREAMS));
+#endif

@@ -1,0 +1,62 @@
+/* What the kernels ask of gcc and clang beyond C11. */
+#ifndef AESHASH_COMPILER_H
+#define AESHASH_COMPILER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+#define NOINLINE __attribute__((noinline))
+
+/*
+ * Kernels keep arrays in registers, which works only once every call is inlined and every index
+ * is a constant. Instrumented builds skip both: they would take minutes to compile.
+ */
+#if defined(AESHASH_COMPACT) || !defined(__OPTIMIZE__)
+#define INLINE static inline
+#define UNROLL
+#elif defined(__clang__)
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 128")
+#endif
+
+#ifdef __clang__
+#define NOT_UNROLLED _Pragma("clang loop unroll(disable)")
+#else
+#define NOT_UNROLLED _Pragma("GCC unroll 1")
+#endif
+
+/* Loops whose bounds are constants after inlining. */
+#define UNROLLED_FROM(i, first, end) UNROLL for (int i = (first), i##_end = (end); i < i##_end; i++)
+#define UNROLLED(i, end) UNROLLED_FROM (i, 0, end)
+
+/* Makes the compiler store an object here, and load it anew after, rather than track its values. */
+INLINE void force_to_memory(const void *object)
+{
+    __asm__("" : : "r"(object) : "memory");
+}
+
+/* All ones for a bit of 1. Opaque, or compilers may turn a use of it into a branch. */
+INLINE uint32_t spread_bit(uint32_t bit)
+{
+    uint32_t mask = 0 - bit;
+    __asm__("" : "+r"(mask));
+    return mask;
+}
+
+enum { CACHE_LINE = 64, PREFETCH_DISTANCE = 4096 };
+
+/* Asks for the `size` bytes that lie a page after `input`. A prefetch never faults. */
+INLINE void prefetch_ahead(const uint8_t *input, int size)
+{
+    UNROLLED (line, size / CACHE_LINE) {
+        /* An integer, because the address may lie outside the caller's object. */
+        const uintptr_t address = (uintptr_t)input + PREFETCH_DISTANCE + line * CACHE_LINE;
+        __builtin_prefetch((const void *)address);
+    }
+}
+
+#endif

@@ -1,0 +1,30 @@
+/*
+ * The vocabulary of SHA-2 instructions, for the SHA2_BITS at hand. A `sha_vec` is SHA_VEC_WORDS
+ * consecutive words of one block or state, in 16 bytes.
+ *
+ *   sha_load(p), sha_store(p, a)     big-endian words
+ *   sha_constants(t)                 K from round t on
+ *   sha_add(a, b)
+ *   sha_transpose(a)                 the square that SHA_VEC_WORDS vectors form, in place
+ *   sha_enter(state), sha_exit(state)   from the order a to h into the instructions' own, and back
+ *   sha_rounds(state, step, wk)      SHA_VEC_WORDS rounds, given their W + K
+ *   sha_extend(w, step)              in the ring `w` of a block, replaces a vector by its successor
+ */
+#ifndef AESHASH_ISA_SHA_H
+#define AESHASH_ISA_SHA_H
+
+#include "sha2/word.h"
+
+enum {
+    SHA_VEC_WORDS = 16 / WORD_SIZE,
+    SHA_STATE_VECS = STATE_WORDS / SHA_VEC_WORDS,
+    SHA_BLOCK_VECS = BLOCK_WORDS / SHA_VEC_WORDS,
+};
+
+#if defined(__x86_64__)
+#include "isa/x86_sha.h"
+#elif defined(__aarch64__)
+#include "isa/arm_sha.h"
+#endif
+
+#endif

@@ -1,0 +1,299 @@
+/* isa/vector.h's vocabulary for x86-64, from SSSE3 to AVX-512. */
+#ifndef AESHASH_ISA_X86_H
+#define AESHASH_ISA_X86_H
+
+#include <immintrin.h>
+
+#include "compiler.h"
+
+/* Intrinsics differ between the widths only in name. */
+#if VECTOR_BYTES == 64
+typedef __m512i vec;
+typedef __m512 float_vec;
+#define OP(name) _mm512_##name
+#define WHOLE_OP(name) _mm512_##name##_si512
+#define AES_OP(name) _mm512_##name##_epi128
+#define REPEAT_BLOCK _mm512_broadcast_i32x4
+#elif VECTOR_BYTES == 32
+typedef __m256i vec;
+typedef __m256 float_vec;
+#define OP(name) _mm256_##name
+#define WHOLE_OP(name) _mm256_##name##_si256
+#define AES_OP(name) _mm256_##name##_epi128
+#define REPEAT_BLOCK _mm256_broadcastsi128_si256
+#else
+typedef __m128i vec;
+typedef __m128 float_vec;
+#define OP(name) _mm_##name
+#define WHOLE_OP(name) _mm_##name##_si128
+#define AES_OP(name) _mm_##name##_si128
+#define REPEAT_BLOCK
+#endif
+
+INLINE vec vec_load(const void *in)
+{
+    return WHOLE_OP(loadu)(in);
+}
+
+INLINE void vec_store(void *out, vec a)
+{
+    WHOLE_OP(storeu)(out, a);
+}
+
+INLINE vec vec_repeat(const void *in)
+{
+    return REPEAT_BLOCK(_mm_loadu_si128(in));
+}
+
+INLINE vec vec_gather(const void *const in[VECTOR_BLOCKS])
+{
+#if VECTOR_BYTES == 16
+    return vec_load(in[0]);
+#elif VECTOR_BYTES == 32
+    return _mm256_loadu2_m128i(in[1], in[0]);
+#else
+    return _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu2_m128i(in[1], in[0])),
+                              _mm256_loadu2_m128i(in[3], in[2]), 1);
+#endif
+}
+
+INLINE vec vec_words(uint32_t w0, uint32_t w1, uint32_t w2, uint32_t w3)
+{
+    typedef uint32_t all_words __attribute__((vector_size(VECTOR_BYTES)));
+#if VECTOR_BYTES == 16
+    return (vec)(all_words){w0, w1, w2, w3};
+#elif VECTOR_BYTES == 32
+    return (vec)(all_words){w0, w1, w2, w3, w0, w1, w2, w3};
+#else
+    return (vec)(all_words){w0, w1, w2, w3, w0, w1, w2, w3, w0, w1, w2, w3, w0, w1, w2, w3};
+#endif
+}
+
+INLINE vec vec_xor(vec a, vec b)
+{
+    return a ^ b;
+}
+
+INLINE vec vec_and(vec a, vec b)
+{
+    return a & b;
+}
+
+/* A function of a, b and c: by its truth table where that is one instruction. */
+#ifdef __AVX512VL__
+#define TERNARY(truth_table, expression) OP(ternarylogic_epi32)(a, b, c, truth_table)
+#define VEC_ROTATE32(a, n) OP(ror_epi32)(a, n)
+#define VEC_ROTATE64(a, n) OP(ror_epi64)(a, n)
+#else
+#define TERNARY(truth_table, expression) (expression)
+#define VEC_ROTATE32(a, n) (OP(srli_epi32)(a, n) ^ OP(slli_epi32)(a, 32 - (n)))
+#define VEC_ROTATE64(a, n) (OP(srli_epi64)(a, n) ^ OP(slli_epi64)(a, 64 - (n)))
+#endif
+
+INLINE vec vec_xor3(vec a, vec b, vec c)
+{
+    return TERNARY(0x96, a ^ b ^ c);
+}
+
+/* Callers are done with the masked operand, so the instruction overwrites that one. */
+INLINE vec vec_xor_and(vec b, vec a, vec c)
+{
+    return TERNARY(0x6c, b ^ (a & c));
+}
+
+INLINE vec vec_choose(vec a, vec b, vec c)
+{
+    return TERNARY(0xca, ((b ^ c) & a) ^ c);
+}
+
+INLINE vec vec_majority(vec a, vec b, vec c)
+{
+    return TERNARY(0xe8, ((a ^ b) & (b ^ c)) ^ b);
+}
+
+INLINE vec vec_select(vec c, vec a, vec b)
+{
+#if defined(__SSE4_1__) && !defined(__AVX512VL__)
+    return OP(blendv_epi8)(b, a, c);
+#else
+    /* The mask goes last, because the instruction overwrites its first operand. */
+    return TERNARY(0xe4, ((a ^ b) & c) ^ b);
+#endif
+}
+
+INLINE vec vec_add16(vec a, vec b)
+{
+    return OP(add_epi16)(a, b);
+}
+
+INLINE vec vec_add32(vec a, vec b)
+{
+    return OP(add_epi32)(a, b);
+}
+
+INLINE vec vec_sign32(vec a)
+{
+    return OP(srai_epi32)(a, 31);
+}
+
+INLINE vec vec_rotate_words(vec a)
+{
+    return OP(shuffle_epi32)(a, _MM_SHUFFLE(2, 1, 0, 3));
+}
+
+INLINE vec vec_swap_halves(vec a)
+{
+    return OP(shuffle_epi32)(a, _MM_SHUFFLE(1, 0, 3, 2));
+}
+
+INLINE vec vec_last_word(vec a)
+{
+    return OP(shuffle_epi32)(a, _MM_SHUFFLE(3, 3, 3, 3));
+}
+
+INLINE vec vec_shuffle(vec a, const uint8_t order[16])
+{
+    return OP(shuffle_epi8)(a, vec_repeat(order));
+}
+
+INLINE vec vec_zip_low32(vec a, vec b)
+{
+    return OP(unpacklo_epi32)(a, b);
+}
+
+INLINE vec vec_zip_high32(vec a, vec b)
+{
+    return OP(unpackhi_epi32)(a, b);
+}
+
+INLINE vec vec_zip_low64(vec a, vec b)
+{
+    return OP(unpacklo_epi64)(a, b);
+}
+
+INLINE vec vec_zip_high64(vec a, vec b)
+{
+    return OP(unpackhi_epi64)(a, b);
+}
+
+INLINE vec vec_even32(vec a, vec b)
+{
+    return (vec)OP(shuffle_ps)((float_vec)a, (float_vec)b, _MM_SHUFFLE(2, 0, 2, 0));
+}
+
+INLINE vec vec_odd32(vec a, vec b)
+{
+    return (vec)OP(shuffle_ps)((float_vec)a, (float_vec)b, _MM_SHUFFLE(3, 1, 3, 1));
+}
+
+INLINE vec vec_opaque(vec a)
+{
+    __asm__("" : "+v"(a));
+    return a;
+}
+
+/* Dirty upper halves would slow the host's SSE code, such as its SHA-256. */
+INLINE void vec_leave(void)
+{
+#ifdef __AVX__
+    _mm256_zeroupper();
+#endif
+}
+
+#if defined(__PCLMUL__) && VECTOR_BYTES == 16
+#define vec_clmul(a, i, b, j) _mm_clmulepi64_si128(a, b, (i) | (j) << 4)
+#endif
+
+#ifdef __AES__
+typedef vec aes_state;
+
+INLINE aes_state aes_begin(vec a, vec key)
+{
+    return a ^ key;
+}
+
+INLINE aes_state aes_round(aes_state state, vec key)
+{
+    return AES_OP(aesenc)(state, key);
+}
+
+INLINE aes_state aes_last_round(aes_state state, vec key)
+{
+    return AES_OP(aesenclast)(state, key);
+}
+
+INLINE vec aes_value(aes_state state)
+{
+    return state;
+}
+
+#ifdef __AVX512VBMI__
+/* Bytes of the right half come from the second table; each block looks in its own place. */
+#define FROM_TABLES(row, column, half, block)                                                      \
+    (WIDE_ROW_SOURCE(row, column, half) / 16 * VECTOR_BYTES + 16 * (block) +                       \
+     WIDE_ROW_SOURCE(row, column, half) % 16)
+#define IN_EACH_BLOCK(f, half)                                                                     \
+    {                                                                                              \
+        BYTE_ORDER_OF(f, half, 0), BYTE_ORDER_OF(f, half, 1), BYTE_ORDER_OF(f, half, 2),           \
+            BYTE_ORDER_OF(f, half, 3)                                                              \
+    }
+
+INLINE void aes_widen_rows(aes_state *left, aes_state *right)
+{
+    static const uint8_t order[4][16] = IN_EACH_BLOCK(FROM_TABLES, 0);
+    const vec old_left = *left;
+
+    /* By symmetry, one order serves both halves. */
+    *left = OP(permutex2var_epi8)(old_left, vec_load(order), *right);
+    *right = OP(permutex2var_epi8)(*right, vec_load(order), old_left);
+}
+
+#if VECTOR_BYTES == 16 && defined(__VAES__)
+#define HAS_WHOLE_RIJNDAEL
+
+/* Encrypts the Rijndael-256 blocks left[i] || right[i] with each in a single register. */
+INLINE void rijndael256_whole(int count, vec left[], vec right[], const uint8_t *const keys[])
+{
+    enum { RIJNDAEL_ROUNDS = 14, MOST_BLOCKS = 4 };
+    static const uint8_t order[2][16] = {BYTE_ORDER_OF(WIDE_ROW_SOURCE, 0),
+                                         BYTE_ORDER_OF(WIDE_ROW_SOURCE, 1)};
+    __m256i state[MOST_BLOCKS];
+
+    UNROLLED (round, RIJNDAEL_ROUNDS + 1) {
+        UNROLLED (i, count) {
+            const __m256i key = _mm256_loadu_si256((const void *)(keys[i] + 32 * round));
+            if (round == 0) {
+                state[i] = _mm256_set_m128i(right[i], left[i]) ^ key;
+                continue;
+            }
+            state[i] = _mm256_permutexvar_epi8(_mm256_loadu_si256((const void *)order), state[i]);
+            state[i] = round < RIJNDAEL_ROUNDS ? _mm256_aesenc_epi128(state[i], key)
+                                               : _mm256_aesenclast_epi128(state[i], key);
+        }
+    }
+    UNROLLED (i, count) {
+        left[i] = _mm256_castsi256_si128(state[i]);
+        right[i] = _mm256_extracti128_si256(state[i], 1);
+    }
+}
+#endif
+
+#else
+/* Both halves take the same bytes from the other half, and then need the same shuffle. */
+#define IN_OWN_HALF(row, column, unused) (WIDE_ROW_SOURCE(row, column, 0) & 15)
+#define CROSSES(row, column, unused) ((column) < (row) + (row) / 2 ? 0xff : 0)
+
+INLINE void aes_widen_rows(aes_state *left, aes_state *right)
+{
+    static const uint8_t crosses[16] = BYTE_ORDER_OF(CROSSES, 0);
+    static const uint8_t order[16] = BYTE_ORDER_OF(IN_OWN_HALF, 0);
+    const vec new_left = vec_select(vec_repeat(crosses), *right, *left);
+    const vec new_right = vec_select(vec_repeat(crosses), *left, *right);
+
+    *left = vec_shuffle(new_left, order);
+    *right = vec_shuffle(new_right, order);
+}
+#endif
+#endif
+
+#endif

@@ -1,0 +1,13 @@
+/* Known-answer checks, because emulators, hypervisors and compilers do get instructions wrong. */
+#ifndef AESHASH_SELF_CHECK_H
+#define AESHASH_SELF_CHECK_H
+
+#include "engine.h"
+
+/* The length of the message that checks `digest`. Its byte i is i mod 251. */
+size_t self_check_length(const struct digest *digest);
+
+/* Whether `engine`, which has a back end for `digest`, gives the registry's known answer. */
+bool self_check(const struct engine *engine, const struct digest *digest);
+
+#endif

@@ -1,0 +1,21 @@
+/* SHA-2's message schedule, for WIDTH blocks at once. */
+#ifndef AESHASH_SHA2_SCHEDULE_H
+#define AESHASH_SHA2_SCHEDULE_H
+
+#include "sha2/words.h"
+
+#define SMALL_SIGMA_OF(a, first, second, shift)                                                    \
+    words_xor3(words_rotate(a, first), words_rotate(a, second), (a) >> (shift))
+#define SMALL_SIGMA(a, amounts) SMALL_SIGMA_OF(a, amounts)
+
+/* `w` is a ring of the last 16 words. Replaces word t with word t + 16; only t mod 16 matters. */
+INLINE void schedule_extend(words w[BLOCK_WORDS], int t)
+{
+    const words early = w[(t + 1) % BLOCK_WORDS];
+    const words late = w[(t + 14) % BLOCK_WORDS];
+
+    w[t % BLOCK_WORDS] += w[(t + 9) % BLOCK_WORDS] + SMALL_SIGMA(early, SMALL_SIGMA0) +
+                          SMALL_SIGMA(late, SMALL_SIGMA1);
+}
+
+#endif

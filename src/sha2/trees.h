@@ -1,0 +1,48 @@
+/* Exports a kernel for each SHA-2 tree that has at least a group of lanes. */
+#ifndef AESHASH_SHA2_TREES_H
+#define AESHASH_SHA2_TREES_H
+
+#include "backend/backend.h"
+#include "mode/groups.h"
+#include "sha2/word.h"
+
+/*
+ * `group(state, in, count, row_size)` advances the `width` lanes that its pointers point at. A row
+ * has one word of every lane of the tree.
+ */
+#define DEFINE_SHA2_TREE(lanes, group, width)                                                      \
+    static void group_of_##lanes(uint8_t *state, const uint8_t *in, size_t count)                  \
+    {                                                                                              \
+        group(state, in, count, (size_t)(lanes)*WORD_SIZE);                                        \
+    }                                                                                              \
+    static void tree_of_##lanes(uint8_t *state, const uint8_t *in, size_t count)                   \
+    {                                                                                              \
+        compress_in_groups(group_of_##lanes, (size_t)(width)*WORD_SIZE, (size_t)(lanes)*WORD_SIZE, \
+                           (size_t)(lanes)*SHA2_BLOCK_SIZE, state, in, count);                     \
+    }
+
+#define SHA2_TREE_KERNEL(id, lanes, width) KERNEL(id, (lanes) >= (width) ? tree_of_##lanes : NULL)
+
+#if SHA2_BITS == 256
+#define DEFINE_SHA2_TREES(group, width)                                                            \
+    DEFINE_SHA2_TREE(4, group, width)                                                              \
+    DEFINE_SHA2_TREE(8, group, width)                                                              \
+    DEFINE_SHA2_TREE(16, group, width)
+#define SHA2_TREE_KERNELS(width)                                                                   \
+    SHA2_TREE_KERNEL(SHA256_4LANES, 4, width), SHA2_TREE_KERNEL(SHA256_8LANES, 8, width),          \
+        SHA2_TREE_KERNEL(SHA256_16LANES, 16, width)
+#else
+#define DEFINE_SHA2_TREES(group, width) DEFINE_SHA2_TREE(8, group, width)
+#define SHA2_TREE_KERNELS(width) SHA2_TREE_KERNEL(SHA512_8LANES, 8, width)
+#endif
+
+/* A group's share of the prefetching: as many bytes as it reads, from its own place in the stripe.
+ */
+INLINE void prefetch_share(const uint8_t *in, int width, size_t row_size)
+{
+    const size_t group_size = (size_t)width * WORD_SIZE;
+    const size_t place = (uintptr_t)in & (row_size - 1) & ~(group_size - 1);
+    prefetch_ahead(in + place * (BLOCK_WORDS - 1), width * SHA2_BLOCK_SIZE);
+}
+
+#endif
