@@ -1,0 +1,72 @@
+project(
+  'aeshash',
+  'c',
+  version: '1.0.0',
+  license: 'Apache-2.0',
+  meson_version: '>=0.61',
+  default_options: ['buildtype=release', 'c_std=c11', 'warning_level=3'],
+)
+
+cc = meson.get_compiler('c')
+libcrypto = dependency('libcrypto', version: '>=3.0')
+python = find_program('python3')
+
+add_project_arguments(
+  cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla'),
+  language: 'c',
+)
+
+# See src/compiler.h.
+instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
+if instrumented
+  add_project_arguments('-DAESHASH_COMPACT', language: 'c')
+endif
+
+subdir('src')
+subdir('provider')
+
+# OpenSSL's own folder lies outside most prefixes, so only a system-wide install uses it.
+prefix = get_option('prefix')
+modulesdir = get_option('modulesdir')
+if modulesdir == ''
+  host_modulesdir = libcrypto.get_variable(pkgconfig: 'modulesdir', default_value: '')
+  system_wide = prefix in ['/usr', '/usr/local'] or host_modulesdir.startswith(prefix + '/')
+  if system_wide and host_modulesdir != ''
+    modulesdir = host_modulesdir
+  else
+    modulesdir = get_option('libdir') / 'ossl-modules'
+  endif
+endif
+modulesdir = prefix / modulesdir
+
+module = shared_module(
+  'aeshash',
+  name_prefix: '',
+  link_whole: provider_library,
+  link_with: core_library,
+  # A sanitizer's runtime may be left for the host to bring.
+  link_args: ['-Wl,--version-script=' + exports] + (instrumented ? [] : ['-Wl,-z,defs']),
+  link_depends: exports,
+  install: true,
+  install_dir: modulesdir,
+)
+
+# OpenSSL is silent about a module that it cannot find, so each copy of a snippet says where it is.
+with_module = [python, files('conf/with_module.py'), '@INPUT@']
+foreach snippet : ['aeshash.cnf', 'aeshash-sha2.cnf']
+  configure_file(
+    input: 'conf' / snippet,
+    output: snippet,
+    command: with_module + [module.full_path(), '@OUTPUT@'],
+  )
+  install_data(
+    configure_file(
+      input: 'conf' / snippet,
+      output: snippet + '.installed',
+      command: with_module + [modulesdir / 'aeshash.so', '@OUTPUT@'],
+    ),
+    rename: snippet,
+    install_dir: get_option('datadir') / 'aeshash',
+  )
+endforeach
+subdir('test')

@@ -1,0 +1,50 @@
+/* What the provider asks of the OpenSSL core. It links no libcrypto, so all of it is upcalls. */
+#ifndef AESHASH_PROVIDER_HOST_H
+#define AESHASH_PROVIDER_HOST_H
+
+#include <openssl/core.h>
+#include <openssl/core_dispatch.h>
+
+#include "hash.h"
+
+/* An error's reason is an `enum hash_status`, or one of these. */
+enum {
+    REASON_BAD_SETTING = HASH_STATUS_COUNT,
+    REASON_OUT_OF_MEMORY,
+    REASON_BAD_PARAMETER,
+    REASON_SELF_TEST_FAILED,
+};
+
+extern const OSSL_ITEM reason_strings[];
+
+/* Any upcall may be missing. */
+struct host {
+    const OSSL_CORE_HANDLE *handle;
+    OSSL_FUNC_core_get_params_fn *get_params;
+    OSSL_FUNC_core_new_error_fn *new_error;
+    OSSL_FUNC_core_set_error_debug_fn *set_error_debug;
+    OSSL_FUNC_core_vset_error_fn *vset_error;
+    OSSL_FUNC_CRYPTO_malloc_fn *allocate;
+    OSSL_FUNC_CRYPTO_free_fn *release;
+};
+
+void host_connect(struct host *host, const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *upcalls);
+
+/* Puts an error on OpenSSL's queue, and returns OpenSSL's 0 for failure. */
+#define host_fail(host, reason, ...)                                                               \
+    host_fail_in(host, __FILE__, __LINE__, __func__, reason, __VA_ARGS__)
+__attribute__((format(printf, 6, 7))) int host_fail_in(const struct host *host, const char *file,
+                                                       int line, const char *function, int reason,
+                                                       const char *format, ...);
+
+/* Uses the host's allocator. Raises an error and returns NULL on failure. */
+void *host_allocate(const struct host *host, size_t size);
+void host_release(const struct host *host, void *memory);
+
+/* The value of a key in the provider's section, or NULL. `key` is short and in lower case. */
+const char *host_setting(const struct host *host, const char *key);
+
+/* An environment variable, or NULL if it is unset or the program is setuid or setgid. */
+const char *host_environment(const char *name);
+
+#endif

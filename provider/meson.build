@@ -1,0 +1,18 @@
+provider_includes = include_directories('.')
+
+provider_library = static_library(
+  'provider',
+  'digests.c',
+  'entry.c',
+  'host.c',
+  'params.c',
+  'report.c',
+  'settings.c',
+  c_args: ['-D_GNU_SOURCE', '-DAESHASH_VERSION="@0@"'.format(meson.project_version())],
+  # Headers alone: linking libcrypto could pull a second copy of it into the host.
+  dependencies: libcrypto.partial_dependency(compile_args: true, includes: true),
+  include_directories: core_includes,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+exports = meson.current_source_dir() / 'exports.map'
