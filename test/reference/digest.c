@@ -26,26 +26,6 @@ static const struct tree trees[] = {
     {"AVON-16LANES", "AVON", 16, 16},
 };
 
-static size_t hash_tree(const struct tree *tree, const uint8_t *message, size_t length,
-                        uint8_t *out)
-{
-    size_t stride = tree->lanes * tree->unit_size;
-    struct buffer joined = {0};
-    for (size_t lane = 0; lane < tree->lanes; lane++) {
-        struct buffer slice = {0};
-        for (size_t offset = lane * tree->unit_size; offset < length; offset += stride) {
-            ref_append(&slice, message + offset, smaller(tree->unit_size, length - offset));
-        }
-        uint8_t digest[MAX_DIGEST_SIZE];
-        size_t digest_size = reference_digest(tree->inner_name, slice.bytes, slice.length, digest);
-        ref_append(&joined, digest, digest_size);
-        free(slice.bytes);
-    }
-    size_t size = reference_digest(tree->inner_name, joined.bytes, joined.length, out);
-    free(joined.bytes);
-    return size;
-}
-
 static size_t hash_blocks(const struct construction *construction, const uint8_t *message,
                           size_t length, uint8_t *out)
 {
@@ -67,7 +47,7 @@ static size_t hash_blocks(const struct construction *construction, const uint8_t
     return digest.size;
 }
 
-size_t reference_digest(const char *name, const uint8_t *message, size_t length, uint8_t *out)
+static size_t hash_chain(const char *name, const uint8_t *message, size_t length, uint8_t *out)
 {
     if (strcmp(name, "SHA2-256") == 0 || strcmp(name, "SHA256-SMS") == 0) {
         return ref_sha256(message, length, out);
@@ -75,11 +55,36 @@ size_t reference_digest(const char *name, const uint8_t *message, size_t length,
     if (strcmp(name, "SHA2-512") == 0 || strcmp(name, "SHA512-SMS") == 0) {
         return ref_sha512(message, length, out);
     }
+    const struct construction *construction = ref_find_construction(name);
+    return construction != NULL ? hash_blocks(construction, message, length, out) : 0;
+}
+
+static size_t hash_tree(const struct tree *tree, const uint8_t *message, size_t length,
+                        uint8_t *out)
+{
+    size_t stride = tree->lanes * tree->unit_size;
+    struct buffer joined = {0};
+    for (size_t lane = 0; lane < tree->lanes; lane++) {
+        struct buffer slice = {0};
+        for (size_t offset = lane * tree->unit_size; offset < length; offset += stride) {
+            ref_append(&slice, message + offset, smaller(tree->unit_size, length - offset));
+        }
+        uint8_t digest[MAX_DIGEST_SIZE];
+        size_t digest_size = hash_chain(tree->inner_name, slice.bytes, slice.length, digest);
+        ref_append(&joined, digest, digest_size);
+        free(slice.bytes);
+    }
+    size_t size = hash_chain(tree->inner_name, joined.bytes, joined.length, out);
+    free(joined.bytes);
+    return size;
+}
+
+size_t reference_digest(const char *name, const uint8_t *message, size_t length, uint8_t *out)
+{
     for (size_t i = 0; i < COUNT_OF(trees); i++) {
         if (strcmp(name, trees[i].name) == 0) {
             return hash_tree(&trees[i], message, length, out);
         }
     }
-    const struct construction *construction = ref_find_construction(name);
-    return construction != NULL ? hash_blocks(construction, message, length, out) : 0;
+    return hash_chain(name, message, length, out);
 }

@@ -70,7 +70,7 @@ void ref_shake256(const char *text, uint8_t *out, size_t out_length)
     ref_require(length < RATE && out_length <= RATE, "at most one block of SHAKE256");
 
     uint8_t block[RATE] = {0};
-    memcpy(block, text, length);
+    memcpy(block, text, length + 1);
     block[length] ^= 0x1f;
     block[RATE - 1] ^= 0x80;
 

@@ -89,6 +89,7 @@ void reference_expand_key(const uint8_t *key, size_t key_size, uint8_t *out, siz
     ref_require(words <= MAX_SCHEDULE_WORDS, "at most 120 schedule words");
 
     size_t key_words = key_size / 4;
+    memset(out, 0, 4 * words);
     uint8_t round_constant = 1;
     uint32_t word = 0;
     for (size_t i = 0; i < words; i++) {

@@ -26,7 +26,7 @@ struct value ref_join(struct value a, struct value b);
 struct value ref_complement(struct value a);
 
 /* a ^ b ^ ..., for any number of values of one size. */
-#define XOR(...) \
+#define XOR(...)                                                                                   \
     ref_xor((const struct value[]){__VA_ARGS__}, COUNT_OF(((const struct value[]){__VA_ARGS__})))
 struct value ref_xor(const struct value *terms, size_t count);
 

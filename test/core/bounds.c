@@ -1,0 +1,131 @@
+/* Kernels stay inside their input and state, which sanitizers cannot see for vector loads. */
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "support/kernels.h"
+
+enum { MOST_STRIPES = 19, ROOM = 1 << 16 };
+
+/* ROOM bytes, between two pages that fault when touched. */
+static uint8_t *guarded_memory(void)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    uint8_t *memory = mmap(NULL, ROOM + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    assert_true(memory != MAP_FAILED);
+    assert_int_equal(mprotect(memory + page, ROOM, PROT_READ | PROT_WRITE), 0);
+    return memory + page;
+}
+
+static uint8_t *input_memory;
+static uint8_t *state_memory;
+
+static void check_edges(const struct subject *subject, const void *argument)
+{
+    compress_fn *compress = engine_kernel(&subject->engine, subject->digest)->compress;
+    const size_t state_size = subject->digest->state_size;
+    uint8_t *last_state = state_memory + ROOM - state_size;
+
+    (void)argument;
+    for (size_t count = 1; count <= MOST_STRIPES; count++) {
+        const size_t size = count * subject->digest->stripe_size;
+
+        memcpy(input_memory, pattern(), size);
+        memcpy(input_memory + ROOM - size, pattern(), size);
+        memcpy(state_memory, pattern(), state_size);
+        memcpy(last_state, pattern(), state_size);
+        compress(state_memory, input_memory, count);
+        compress(last_state, input_memory + ROOM - size, count);
+        assert_memory_equal(state_memory, last_state, state_size);
+    }
+}
+
+TEST(kernels_run_at_both_edges_of_readable_memory)
+{
+    input_memory = guarded_memory();
+    state_memory = guarded_memory();
+    for_each_kernel(check_edges);
+}
+
+static void check_odd_state(const struct subject *subject, const void *argument)
+{
+    compress_fn *compress = engine_kernel(&subject->engine, subject->digest)->compress;
+    const size_t size = subject->digest->state_size;
+    _Alignas(64) uint8_t states[2][MAX_STATE_SIZE + 64];
+
+    (void)argument;
+    memcpy(states[0], pattern(), size);
+    memcpy(states[1] + 1, pattern(), size);
+    compress(states[0], pattern(), 9);
+    compress(states[1] + 1, pattern(), 9);
+    assert_memory_equal(states[0], states[1] + 1, size);
+}
+
+TEST(a_state_may_have_any_alignment)
+{
+    for_each_kernel(check_odd_state);
+}
+
+#ifdef __x86_64__
+#include <cpuid.h>
+
+/* XGETBV with 1 says which registers are in use (Intel SDM, volume 1, section 13.6). */
+static bool upper_halves_in_use(void)
+{
+    enum { YMM_OR_ZMM_UPPER = 0x44 };
+    unsigned low = 0;
+    unsigned high = 0;
+
+    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(1));
+    return low & YMM_OR_ZMM_UPPER;
+}
+
+static bool can_see_upper_halves(void)
+{
+    enum { HAS_XGETBV_1 = 1 << 2 };
+    unsigned eax = 0;
+    unsigned unused = 0;
+
+    if (!(cpu_detect() & CPU_AVX) || !__get_cpuid_count(13, 1, &eax, &unused, &unused, &unused) ||
+        !(eax & HAS_XGETBV_1)) {
+        return false;
+    }
+    __asm__ volatile("vzeroupper");
+    return !upper_halves_in_use();
+}
+
+static void check_upper_halves(const struct subject *subject, const void *argument)
+{
+    uint8_t chained[MAX_STATE_SIZE] = {0};
+
+    (void)argument;
+    for (size_t count = 1; count <= MOST_STRIPES; count++) {
+        __asm__ volatile("vzeroupper");
+        engine_kernel(&subject->engine, subject->digest)->compress(chained, pattern(), count);
+        if (upper_halves_in_use()) {
+            fail_msg("%s on %s", subject->digest->name, subject->backend->name);
+        }
+    }
+}
+
+/* Otherwise the host's SSE code runs slower afterwards. */
+TEST(kernels_leave_the_upper_halves_clean)
+{
+    if (!can_see_upper_halves()) {
+        skip();
+    }
+    for_each_kernel(check_upper_halves);
+}
+#endif
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(kernels_run_at_both_edges_of_readable_memory),
+        cmocka_unit_test(a_state_may_have_any_alignment),
+#ifdef __x86_64__
+        cmocka_unit_test(kernels_leave_the_upper_halves_clean),
+#endif
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

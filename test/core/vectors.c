@@ -1,0 +1,124 @@
+/* The published vectors, on every back end and on the reference model. */
+#include "reference/reference.h"
+#include "support/kernels.h"
+
+enum { PUBLIC_DIGESTS = 26, AES_CHAINS = 16 };
+
+static void check_digest(const struct subject *subject, const void *argument)
+{
+    const struct vectors *line = argument;
+    uint8_t expected[MAX_DIGEST_SIZE];
+    uint8_t out[MAX_DIGEST_SIZE];
+
+    assert_int_equal(from_hex(expected, sizeof expected, line->field[2]), subject->digest->size);
+    hash_whole(subject, pattern(), decimal(line->field[1]), out);
+    assert_digest(subject, decimal(line->field[1]), out, expected);
+}
+
+static void hash_keyed(const struct subject *subject, const uint8_t *key, uint8_t pad,
+                       const uint8_t *message, size_t length, uint8_t *out)
+{
+    struct hash hash;
+
+    hash_init(&hash, &subject->engine, subject->digest);
+    for (size_t i = 0; i < digest_hmac_block_size(subject->digest); i++) {
+        hash_update(&hash, &(uint8_t){key[i] ^ pad}, 1);
+    }
+    hash_update(&hash, message, length);
+    assert_int_equal(hash_final(&hash, out, MAX_DIGEST_SIZE), HASH_OK);
+}
+
+static void check_hmac(const struct subject *subject, const void *argument)
+{
+    const struct vectors *line = argument;
+    const size_t key_length = decimal(line->field[1]);
+    uint8_t key[2 * MAX_DIGEST_SIZE] = {0};
+    uint8_t out[MAX_DIGEST_SIZE];
+
+    if (key_length > digest_hmac_block_size(subject->digest)) {
+        hash_whole(subject, pattern(), key_length, key);
+    } else {
+        memcpy(key, pattern(), key_length);
+    }
+    hash_keyed(subject, key, 0x36, pattern(), decimal(line->field[2]), out);
+    hash_keyed(subject, key, 0x5c, out, subject->digest->size, out);
+    assert_hex_equal(out, subject->digest->size, line->field[3]);
+}
+
+static void check_step(const struct subject *subject, const void *argument)
+{
+    const struct vectors *line = argument;
+    uint8_t chained[MAX_CHAIN_STATE_SIZE];
+    uint8_t block[MAX_BLOCK_SIZE];
+
+    from_hex(chained, sizeof chained, line->field[1]);
+    assert_int_equal(from_hex(block, sizeof block, line->field[2]), subject->digest->stripe_size);
+    engine_kernel(&subject->engine, subject->digest)->compress(chained, block, 1);
+    assert_hex_equal(chained, subject->digest->state_size, line->field[3]);
+}
+
+/* Returns how many digests the file covers. The SMS vectors serve the drop-ins too. */
+static int check_file(const char *name, subject_test *check)
+{
+    struct vectors vectors;
+    uint32_t seen = 0;
+
+    for (vectors_open(&vectors, name); vectors_next(&vectors);) {
+        const struct digest *digest = digest_named(vectors.field[0]);
+        for_each_backend(digest, check, &vectors);
+        if (digest->mode == MODE_SHA2_MD) {
+            for_each_backend(digest_named(digest->size == 32 ? "SHA2-256" : "SHA2-512"), check,
+                             &vectors);
+        }
+        seen |= UINT32_C(1) << digest->id;
+    }
+    return __builtin_popcount(seen);
+}
+
+TEST(digests_match)
+{
+    assert_int_equal(check_file("digests.txt", check_digest), PUBLIC_DIGESTS);
+}
+
+TEST(hmacs_match)
+{
+    assert_int_equal(check_file("hmac.txt", check_hmac), PUBLIC_DIGESTS);
+}
+
+TEST(single_steps_match)
+{
+    assert_int_equal(check_file("compression.txt", check_step), AES_CHAINS);
+}
+
+TEST(reference_model_matches)
+{
+    struct vectors line;
+    uint8_t out[MAX_CHAIN_STATE_SIZE];
+    uint8_t block[MAX_BLOCK_SIZE];
+
+    for (vectors_open(&line, "digests.txt"); vectors_next(&line);) {
+        const size_t size = reference_digest(line.field[0], pattern(), decimal(line.field[1]), out);
+        assert_hex_equal(out, size, line.field[2]);
+    }
+    for (vectors_open(&line, "hmac.txt"); vectors_next(&line);) {
+        const size_t size = reference_hmac(line.field[0], pattern(), decimal(line.field[1]),
+                                           pattern(), decimal(line.field[2]), out);
+        assert_hex_equal(out, size, line.field[3]);
+    }
+    for (vectors_open(&line, "compression.txt"); vectors_next(&line);) {
+        from_hex(out, sizeof out, line.field[1]);
+        from_hex(block, sizeof block, line.field[2]);
+        assert_hex_equal(out, reference_compress(line.field[0], out, block), line.field[3]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(digests_match),
+        cmocka_unit_test(hmacs_match),
+        cmocka_unit_test(single_steps_match),
+        cmocka_unit_test(reference_model_matches),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,80 @@
+cmocka = dependency('cmocka', required: get_option('tests'))
+if not cmocka.found()
+  subdir_done()
+endif
+
+# No test reads the system's openssl.cnf or modules folder, or the user's own settings.
+test_env = environment({
+  'OPENSSL_CONF': meson.current_source_dir() / 'support' / 'empty.cnf',
+  'AESHASH_CPU_DISABLE': '',
+  'AESHASH_TEST_BUILD': meson.project_build_root(),
+  'AESHASH_TEST_VECTORS': meson.current_source_dir() / 'vectors',
+})
+test_flags = ['-D_GNU_SOURCE']
+test_includes = include_directories('.')
+test_timeout = 600
+
+reference_library = static_library(
+  'reference',
+  'reference/avon.c',
+  'reference/bytes.c',
+  'reference/constructions.c',
+  'reference/derived.c',
+  'reference/digest.c',
+  'reference/hmac.c',
+  'reference/keccak.c',
+  'reference/rijndael.c',
+  'reference/roots.c',
+  'reference/sha2.c',
+  'reference/value.c',
+)
+
+support_library = static_library(
+  'support',
+  'support/fake_core.c',
+  'support/kernels.c',
+  'support/openssl.c',
+  'support/testing.c',
+  c_args: test_flags,
+  dependencies: [cmocka, libcrypto.partial_dependency(compile_args: true, includes: true)],
+  include_directories: [test_includes, core_includes],
+)
+
+# What every suite links: the helpers, the model, and the provider and core as plain libraries.
+testing = declare_dependency(
+  compile_args: test_flags,
+  dependencies: [cmocka, core, libcrypto],
+  include_directories: [test_includes, provider_includes],
+  link_with: [support_library, reference_library, provider_library],
+)
+
+# A folder is a meson suite, and each file in it a cmocka program.
+foreach suite, names : {
+  'core': ['bounds', 'saved_state', 'selection', 'streaming', 'vectors'],
+  'provider': ['calls', 'evp', 'fallback', 'settings'],
+}
+  foreach name : names
+    program = executable(f'@suite@_@name@', suite / name + '.c', dependencies: testing)
+    test(name, program, suite: suite, env: test_env, depends: module, timeout: test_timeout)
+  endforeach
+endforeach
+
+# The cipher layer is all inline, so it is built again as each AES back end has it.
+foreach build : backend_builds
+  if build[0] in ['aes_chains', 'aes_trees']
+    name = 'cipher_@0@_@1@'.format(build[0], build[1].underscorify())
+    probe = static_library(
+      name,
+      'core/cipher_probe.c',
+      c_args: build[2] + cc.get_supported_arguments('-Wno-pass-failed'),
+      include_directories: [test_includes, core_includes],
+    )
+    program = executable(name, 'core/cipher.c', dependencies: testing, link_with: probe)
+    test(name, program, suite: 'core', env: test_env, timeout: test_timeout)
+  endif
+endforeach
+
+# These run the machine's own programs, which cannot load a foreign or instrumented module.
+if not meson.is_cross_build() and not instrumented
+  subdir('cli')
+endif
