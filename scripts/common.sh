@@ -1,0 +1,87 @@
+# shellcheck shell=bash
+# What the scripts share. Source it; it sets ROOT to the project's folder.
+
+set -euo pipefail
+
+ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+BUILD_PACKAGES=(gcc libc6-dev libssl-dev meson ninja-build openssl pkg-config python3)
+
+die() {
+    printf '%s: %s\n' "${0##*/}" "$*" >&2
+    exit 1
+}
+
+# Prints a command as it could be typed, then runs it.
+show() {
+    printf '$%s\n' "$(printf ' %q' "$@")" >&2
+    "$@"
+}
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        die "there is no sudo; run this as root, then try again: $*"
+    fi
+}
+
+# Installs those of these Debian packages that are missing. Elsewhere, only names them.
+need_packages() {
+    local package missing=()
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        echo "This needs your system's equivalents of these Debian packages: $*" >&2
+        return
+    fi
+    for package; do
+        if [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) != installed* ]]; then
+            missing+=("$package")
+        fi
+    done
+    if ((${#missing[@]} > 0)); then
+        echo "Installing the missing packages: ${missing[*]}" >&2
+        as_root apt-get -qq update >&2 || echo "Going on with the package lists at hand." >&2
+        as_root env DEBIAN_FRONTEND=noninteractive \
+            apt-get -qq install --no-install-recommends "${missing[@]}" >&2
+    fi
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        printf '%s\n' "$output" >&2
+        return 1
+    }
+}
+
+# configure FOLDER [MESON OPTION...]: sets a build folder up, or applies the options to it.
+configure() {
+    local folder=$1
+    shift
+    need_packages "${BUILD_PACKAGES[@]}"
+    if [[ ! -f $folder/build.ninja ]]; then
+        quietly meson setup "$@" "$folder" "$ROOT"
+    elif (($# > 0)); then
+        quietly meson setup --reconfigure "$@" "$folder" "$ROOT"
+    fi
+}
+
+# As configure, with the tests.
+configure_tests() {
+    need_packages "${BUILD_PACKAGES[@]}" libcmocka-dev
+    configure "$@" -Dtests=enabled
+}
+
+# compile FOLDER [TARGET...]
+compile() {
+    echo "Building in $1" >&2
+    quietly ninja -C "$@"
+}
+
+# run_tests FOLDER [MESON TEST OPTION...]
+run_tests() {
+    compile "$1"
+    meson test --no-rebuild --print-errorlogs -C "$@"
+}
