@@ -23,6 +23,9 @@ typedef struct {
 extern const expanded_key fixed_aes128_keys[PERMUTATIONS];
 extern const expanded_key fixed_rijndael256_keys[PERMUTATIONS];
 
+/* The same, with all but the last round key in isa/vector.h's WIDE_ROW_SOURCE order. */
+extern const expanded_key widened_rijndael256_keys[PERMUTATIONS];
+
 /* The same, a round key to a row, in the first columns of cipher/planes.h's layout. */
 extern const uint64_t sliced_aes128_keys[PERMUTATIONS][11][8];
 extern const uint64_t sliced_rijndael256_keys[PERMUTATIONS][15][8];

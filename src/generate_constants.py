@@ -70,6 +70,16 @@ def bit_planes(round_key: bytes) -> list[int]:
     ]
 
 
+def widen_rows(round_key: bytes) -> bytes:
+    """Moves a Rijndael-256 round key as WIDE_ROW_SOURCE in isa/vector.h moves a block."""
+    return bytes(
+        round_key[4 * ((4 * half + (column - row) % 4 + row + row // 2) % 8) + row]
+        for half in range(2)
+        for column in range(4)
+        for row in range(4)
+    )
+
+
 def fixed_key_tables(cipher: str, size: int, rounds: int) -> Iterator[str]:
     keys = [derive(f"key {n + 1}", size) for n in range(PERMUTATIONS)]
     expanded = [expand_key(key, size * (rounds + 1)) for key in keys]
@@ -78,6 +88,9 @@ def fixed_key_tables(cipher: str, size: int, rounds: int) -> Iterator[str]:
         f"uint64_t sliced_{cipher}_keys[][{rounds + 1}][8]",
         [[bit_planes(part) for part in split(key, size)] for key in expanded],
     )
+    if size == 32:
+        widened = [b"".join(map(widen_rows, split(key[:-32], 32))) + key[-32:] for key in expanded]
+        yield define(f"expanded_key widened_{cipher}_keys[]", [[split(key, 16)] for key in widened])
 
 
 def root_fraction(prime: int, degree: int, bits: int) -> int:

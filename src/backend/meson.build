@@ -5,16 +5,20 @@
 # Kernels are vectorised already; the compilers' attempts only move words between register files.
 kernel_flags = cc.get_supported_arguments('-fno-tree-vectorize', '-fno-tree-slp-vectorize')
 
-# gcc gains up to 20% on AES by ordering instructions before it allocates registers, and loses
-# 5% where it reorders the SHA-NI streams.
-is_gcc = cc.get_id() == 'gcc'
-schedule_early = is_gcc ? ['-fschedule-insns', '-fsched-pressure'] : []
-keep_order = is_gcc ? ['-fno-schedule-insns2'] : []
+# On x86, gcc gains up to 20% on AES by ordering instructions before it allocates registers, and
+# loses 5% where it reorders the SHA-NI streams. On Arm, that early ordering only adds spills.
+aes_order = []
+keep_order = []
+if cc.get_id() == 'gcc'
+  on_x86 = host_machine.cpu_family() == 'x86_64'
+  aes_order = on_x86 ? ['-fschedule-insns', '-fsched-pressure'] : ['-fno-schedule-insns']
+  keep_order = ['-fno-schedule-insns2']
+endif
 
 parts = {
-  'aes_chains': ['aes_chains.c', schedule_early],
-  'aes_clmul': ['aes_clmul.c', schedule_early],
-  'aes_trees': ['aes_trees.c', ['-DSTREAMS=4'] + schedule_early],
+  'aes_chains': ['aes_chains.c', aes_order],
+  'aes_clmul': ['aes_clmul.c', aes_order],
+  'aes_trees': ['aes_trees.c', ['-DSTREAMS=4'] + aes_order],
   'sha256_fed': ['sha256_fed.c', ['-DSHA2_BITS=256'] + keep_order],
 }
 foreach bits : ['256', '512']
@@ -73,6 +77,17 @@ if host_machine.cpu_family() == 'x86_64'
     ['sms-avx', sms, ['-mavx'] + w128, '0'],
     ['sms-ssse3', sms, ['-mssse3'] + w128, '0'],
     ['serial-bmi2', sms, bmi2, '0'], # never chosen: the benchmark's one-schedule baseline
+  ]
+elif host_machine.cpu_family() == 'aarch64' and host_machine.endian() == 'little'
+  crypto = ['-march=armv8-a+crypto']
+  sha3 = ['-march=armv8.2-a+sha3']
+  rows += [
+    ['arm-aes', ['aes_chains', 'aes_trees'], crypto + ['-DBACKEND_USES=CPU_AES'], '0'],
+    ['arm-aes', ['aes_clmul'], crypto + ['-DBACKEND_USES=CPU_AES|CPU_CLMUL'], '0'],
+    ['arm-sha2', ['sha256_streams'], crypto + ['-DBACKEND_USES=CPU_SHA256'], '0'],
+    ['arm-sha512', ['sha512_streams'], sha3 + ['-DBACKEND_USES=CPU_SHA512'], '0'],
+    ['neon', ['sha256_lanes'], w128, '0'],
+    ['sms-neon', sms, w128, '0'],
   ]
 endif
 rows += [['portable', ['aes_chains', 'aes_clmul', 'aes_trees'] + lanes + sms, ['-DPORTABLE'], '0']]

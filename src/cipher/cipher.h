@@ -18,6 +18,7 @@ INLINE void aes_rounds(block out[], int count, const struct round_call calls[]);
 
 #ifdef PORTABLE
 #include "cipher/sliced_cipher.h"
+#define FIXED_WIDE_KEYS fixed_rijndael256_keys
 #else
 #include "cipher/native_cipher.h"
 #endif
@@ -54,7 +55,7 @@ INLINE void permute128(block out[], int count, const struct call calls[])
 
 INLINE void permute256(wide out[], int count, const struct wide_call calls[])
 {
-    const struct keys keys = {.size = KEY_256, .fixed = true, .expanded = fixed_rijndael256_keys};
+    const struct keys keys = {.size = KEY_256, .fixed = true, .expanded = FIXED_WIDE_KEYS};
     rijndael256(out, &keys, count, calls);
 }
 

@@ -23,6 +23,22 @@ INLINE void apply_round(aes_state *state, int round, int rounds, vec key, vec in
     }
 }
 
+/* A key that is still owed moves with its block, off the critical path. Fixed keys come moved. */
+#ifdef HAS_OWED_KEYS
+#define FIXED_WIDE_KEYS widened_rijndael256_keys
+#else
+#define aes_widen_owed_keys(left, right) ((void)0)
+#define FIXED_WIDE_KEYS fixed_rijndael256_keys
+#endif
+
+INLINE void widen(const struct keys *keys, aes_state *left, aes_state *right)
+{
+    aes_widen_rows(left, right);
+    if (!keys->fixed) {
+        aes_widen_owed_keys(left, right);
+    }
+}
+
 INLINE void encrypt_by_halves(int halves, wide out[], const struct keys *keys, int count,
                               const struct wide_call calls[])
 {
@@ -43,7 +59,7 @@ INLINE void encrypt_by_halves(int halves, wide out[], const struct keys *keys, i
             const int c = i / STREAMS;
             const int s = i % STREAMS;
             if (halves == 2 && round > 0) {
-                aes_widen_rows(&left[c][s], &right[c][s]);
+                widen(keys, &left[c][s], &right[c][s]);
             }
             apply_round(&left[c][s], round, rounds, key_part(keys, &schedule, n, calls[c].key, s),
                         calls[c].input.left.stream[s], calls[c].addend.left.stream[s]);

@@ -32,6 +32,7 @@
  * have been added yet, for the sake of CPUs that add it at the start of the next round.
  *   aes_begin(a, key), aes_round(state, key), aes_last_round(state, key), aes_value(state)
  *   aes_widen_rows(left, right)    makes the next round's row shifts those of Rijndael-256
+ *   aes_widen_owed_keys(left, right)   if HAS_OWED_KEYS: moves the keys not yet added likewise
  */
 #ifndef AESHASH_ISA_VECTOR_H
 #define AESHASH_ISA_VECTOR_H
