@@ -67,6 +67,34 @@ INLINE void expand_share(expanded_key out[MAX_KEYS], struct schedule *schedule, 
     }
 }
 
+/* No loop: clang unrolls one too late to take the schedule out of memory. */
+#define EACH_SHARE(share, ...)                                                                     \
+    {                                                                                              \
+        enum { share = 0 };                                                                        \
+        __VA_ARGS__;                                                                               \
+    }                                                                                              \
+    {                                                                                              \
+        enum { share = 1 };                                                                        \
+        __VA_ARGS__;                                                                               \
+    }                                                                                              \
+    {                                                                                              \
+        enum { share = 2 };                                                                        \
+        __VA_ARGS__;                                                                               \
+    }                                                                                              \
+    {                                                                                              \
+        enum { share = 3 };                                                                        \
+        __VA_ARGS__;                                                                               \
+    }
+
+INLINE void expand_group(expanded_key out[MAX_KEYS], enum key_size size, int halves,
+                         const uint8_t *in)
+{
+    struct schedule schedule;
+
+    start_group(&schedule, size, in);
+    EACH_SHARE(share, expand_share(out, &schedule, size, halves, share))
+}
+
 /*
  * For a construction whose key is the message, with blocks of `halves` halves. While the chain
  * goes through one group of blocks, the next group's keys are expanded. The last group expands
@@ -79,23 +107,19 @@ INLINE void expand_share(expanded_key out[MAX_KEYS], struct schedule *schedule, 
     {                                                                                              \
         const enum key_size size = BLOCK_PARTS(id);                                                \
         expanded_key expanded[2][MAX_KEYS];                                                        \
-        struct schedule schedule;                                                                  \
         block v[STATE_PARTS(id)];                                                                  \
                                                                                                    \
         load_parts(v, COUNT_OF(v), state, 1);                                                      \
-        start_group(&schedule, size, in);                                                          \
-        UNROLLED (i, MAX_KEYS) {                                                                   \
-            expand_share(expanded[groups % 2], &schedule, size, halves, i);                        \
-        }                                                                                          \
+        expand_group(expanded[groups % 2], size, halves, in);                                      \
         for (; groups > 0; groups--) {                                                             \
+            struct schedule schedule;                                                              \
+                                                                                                   \
             force_to_memory(expanded);                                                             \
             in += groups > 1 ? MAX_KEYS * BLOCK_SIZE_##id : 0;                                     \
             start_group(&schedule, size, in);                                                      \
-            UNROLLED (i, MAX_KEYS) {                                                               \
-                const expanded_key *ready = &expanded[groups % 2][i];                              \
-                construction(v, &(struct keys){.size = size, .expanded = ready});                  \
-                expand_share(expanded[(groups - 1) % 2], &schedule, size, halves, i);              \
-            }                                                                                      \
+            EACH_SHARE(i, construction(v, &(struct keys){.size = size,                             \
+                                                         .expanded = &expanded[groups % 2][i]});   \
+                       expand_share(expanded[(groups - 1) % 2], &schedule, size, halves, i))       \
         }                                                                                          \
         store_parts(state, v, COUNT_OF(v), 1);                                                     \
         vec_leave();                                                                               \

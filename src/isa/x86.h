@@ -287,8 +287,10 @@ INLINE void aes_widen_rows(aes_state *left, aes_state *right)
 {
     static const uint8_t crosses[16] = BYTE_ORDER_OF(CROSSES, 0);
     static const uint8_t order[16] = BYTE_ORDER_OF(IN_OWN_HALF, 0);
-    const vec new_left = vec_select(vec_repeat(crosses), *right, *left);
-    const vec new_right = vec_select(vec_repeat(crosses), *left, *right);
+    /* Given the mask, clang would make four shuffles of this. */
+    const vec mask = vec_opaque(vec_repeat(crosses));
+    const vec new_left = vec_select(mask, *right, *left);
+    const vec new_right = vec_select(mask, *left, *right);
 
     *left = vec_shuffle(new_left, order);
     *right = vec_shuffle(new_right, order);
