@@ -96,7 +96,11 @@ INLINE vec word16_mask(unsigned chosen)
 /* 16-bit word i is a's where bit i of `from_a` is set, else b's. */
 INLINE block blend16(unsigned from_a, block a, block b)
 {
+#ifdef HAS_BLEND16
+    RETURN_STREAMS(vec_blend16(from_a, a.stream[s], b.stream[s]));
+#else
     RETURN_STREAMS(vec_select(word16_mask(from_a), a.stream[s], b.stream[s]));
+#endif
 }
 
 INLINE block add16(block a, block b)

@@ -22,6 +22,7 @@
  *   vec_leave()                    ends a kernel
  *
  * Those with real vectors:
+ *   vec_blend16(from_a, a, b)      if HAS_BLEND16: a select of 16-bit words, by constant bits
  *   vec_gather(p)                  block i from p[i]
  *   vec_shuffle(a, order)          byte i is byte order[i] of a
  *   vec_swap_halves(a)             a2 a3 a0 a1

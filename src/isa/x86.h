@@ -121,6 +121,21 @@ INLINE vec vec_select(vec c, vec a, vec b)
 #endif
 }
 
+#if defined(__SSE4_1__) && !defined(__AVX512VL__) && !defined(__clang__)
+/* gcc makes this one cheap instruction, which it does not see in a select with a constant mask. */
+#define HAS_BLEND16
+INLINE vec vec_blend16(unsigned from_a, vec a, vec b)
+{
+    typedef uint16_t halves __attribute__((vector_size(VECTOR_BYTES)));
+    halves source;
+
+    UNROLLED (i, VECTOR_BYTES / 2) {
+        source[i] = (uint16_t)(from_a >> i % 8 & 1 ? VECTOR_BYTES / 2 + i : i);
+    }
+    return (vec)__builtin_shuffle((halves)b, (halves)a, source);
+}
+#endif
+
 INLINE vec vec_add16(vec a, vec b)
 {
     return OP(add_epi16)(a, b);
