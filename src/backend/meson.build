@@ -5,25 +5,25 @@
 # Kernels are vectorised already; the compilers' attempts only move words between register files.
 kernel_flags = cc.get_supported_arguments('-fno-tree-vectorize', '-fno-tree-slp-vectorize')
 
-# On x86, gcc gains up to 20% on AES by ordering instructions before it allocates registers, and
-# loses 5% where it reorders the SHA-NI streams. On Arm, that early ordering only adds spills.
-aes_order = []
+# On x86, gcc gains up to 20% on AES and SHA-NI by ordering instructions before it allocates
+# registers, but loses 5% where it reorders the fed rounds. On Arm, that only adds spills.
+best_order = []
 keep_order = []
 if cc.get_id() == 'gcc'
   on_x86 = host_machine.cpu_family() == 'x86_64'
-  aes_order = on_x86 ? ['-fschedule-insns', '-fsched-pressure'] : ['-fno-schedule-insns']
+  best_order = on_x86 ? ['-fschedule-insns', '-fsched-pressure'] : ['-fno-schedule-insns']
   keep_order = ['-fno-schedule-insns2']
 endif
 
 parts = {
-  'aes_chains': ['aes_chains.c', aes_order],
-  'aes_clmul': ['aes_clmul.c', aes_order],
-  'aes_trees': ['aes_trees.c', ['-DSTREAMS=4'] + aes_order],
+  'aes_chains': ['aes_chains.c', best_order],
+  'aes_clmul': ['aes_clmul.c', best_order],
+  'aes_trees': ['aes_trees.c', ['-DSTREAMS=4'] + best_order],
   'sha256_fed': ['sha256_fed.c', ['-DSHA2_BITS=256'] + keep_order],
 }
 foreach bits : ['256', '512']
-  foreach kind : ['lanes', 'sms', 'streams']
-    parts += {f'sha@bits@_@kind@': [f'sha2_@kind@.c', [f'-DSHA2_BITS=@bits@']]}
+  foreach kind, order : {'lanes': [], 'sms': [], 'streams': best_order}
+    parts += {f'sha@bits@_@kind@': [f'sha2_@kind@.c', [f'-DSHA2_BITS=@bits@'] + order]}
   endforeach
 endforeach
 

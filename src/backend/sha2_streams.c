@@ -4,29 +4,50 @@
 
 enum { STEPS = ROUNDS / SHA_VEC_WORDS };
 
-INLINE void compress_block(int streams, sha_vec chained[][SHA_STATE_VECS], const uint8_t *in,
-                           size_t row_size)
+INLINE void interleaved_rounds(int streams, sha_vec chained[][SHA_STATE_VECS],
+                               sha_vec blocks[][SHA_BLOCK_VECS])
 {
-    sha_vec working[TREE_STREAMS][SHA_STATE_VECS];
     sha_vec w[TREE_STREAMS][SHA_BLOCK_VECS];
+    sha_vec working[TREE_STREAMS][SHA_STATE_VECS];
 
     streams_copy(streams, working, chained);
     UNROLLED (step, STEPS) {
-        sha_vec loaded[TREE_STREAMS];
-        if (step < SHA_BLOCK_VECS) {
-            streams_load(streams, loaded, in, step, row_size);
-        }
         UNROLLED (s, streams) {
-            if (step < SHA_BLOCK_VECS) {
-                w[s][step] = loaded[s];
-            } else {
+            if (step >= SHA_BLOCK_VECS) {
                 sha_extend(w[s], step);
+            } else {
+                w[s][step] = blocks[s][step];
             }
             sha_rounds(working[s], step,
                        sha_add(w[s][step % SHA_BLOCK_VECS], sha_constants(step * SHA_VEC_WORDS)));
         }
     }
     streams_add(streams, chained, working);
+}
+
+INLINE void compress_block(int streams, sha_vec chained[][SHA_STATE_VECS], const uint8_t *in,
+                           size_t row_size)
+{
+    sha_vec w[TREE_STREAMS][SHA_BLOCK_VECS];
+
+    UNROLLED (index, SHA_BLOCK_VECS) {
+        sha_vec loaded[TREE_STREAMS];
+        streams_load(streams, loaded, in, index, row_size);
+        UNROLLED (s, streams) {
+            w[s][index] = loaded[s];
+        }
+    }
+    if (streams <= SHA_STREAMS) {
+        interleaved_rounds(streams, chained, w);
+        return;
+    }
+    /* The streams that wait for their turn must not hold on to registers. */
+    NOT_UNROLLED
+    for (int first = 0; first < streams; first += SHA_STREAMS) {
+        force_to_memory(w);
+        force_to_memory(chained);
+        interleaved_rounds(SHA_STREAMS, chained + first, w + first);
+    }
 }
 
 INLINE void compress_streams(int streams, uint8_t *state, const uint8_t *in, size_t count,

@@ -4,6 +4,8 @@
 
 #include <arm_neon.h>
 
+enum { SHA_STREAMS = SHA_VEC_WORDS };
+
 #if SHA2_BITS == 256
 typedef uint32x4_t sha_vec;
 #define SWAP_BYTES vrev32q_u8

@@ -2,6 +2,7 @@
  * The vocabulary of SHA-2 instructions, for the SHA2_BITS at hand. A `sha_vec` is SHA_VEC_WORDS
  * consecutive words of one block or state, in 16 bytes.
  *
+ *   SHA_STREAMS                      how many blocks and states fit in registers at once
  *   sha_load(p), sha_store(p, a)     big-endian words
  *   sha_constants(t)                 K from round t on
  *   sha_add(a, b)

@@ -6,6 +6,9 @@
 
 typedef __m128i sha_vec;
 
+/* These instructions reach only 16 registers. */
+enum { SHA_STREAMS = 2 };
+
 INLINE sha_vec sha_swap_bytes(sha_vec a)
 {
     return _mm_shuffle_epi8(a, _mm_setr_epi8(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12));
