@@ -1,3 +1,6 @@
+subdir('bench')
+subdir('standalone')
+
 cmocka = dependency('cmocka', required: get_option('tests'))
 if not cmocka.found()
   subdir_done()

@@ -1,0 +1,64 @@
+/*
+ * Usage: bench_digests
+ *            lists each digest: name, standing, block size, inner digest, runnable back ends
+ *        bench_digests SECONDS SIZE [SOURCE NAME VARIANT CHUNK OFFSET]...
+ *            races subjects.h's subjects, on a message OFFSET bytes into a page
+ */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench/subjects.h"
+#include "engine.h"
+
+enum { FIRST_SUBJECT = 3, SUBJECT_FIELDS = 5, PAGE = 4096 };
+
+static void list_digests(void)
+{
+    const cpu_features features = cpu_detect();
+
+    for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
+        printf("%s %s %zu %s", digest->name, standing_name(digest->standing),
+               digest->stripe_size / digest->lanes, digest->inner ? digest->inner->name : "-");
+        for (const struct backend *const *backend = backends; *backend; backend++) {
+            if (backend_can_run(*backend, digest, features)) {
+                printf(" %s", (*backend)->name);
+            }
+        }
+        printf("\n");
+    }
+}
+
+static size_t number(const char *text)
+{
+    return (size_t)strtoull(text, NULL, 10);
+}
+
+int main(int argc, char *argv[])
+{
+    static struct job jobs[MAX_JOBS];
+    const int count = (argc - FIRST_SUBJECT) / SUBJECT_FIELDS;
+
+    if (argc == 1) {
+        list_digests();
+        return EXIT_SUCCESS;
+    }
+    require(count > 0 && count <= MAX_JOBS, "reading the arguments");
+
+    const size_t size = number(argv[2]);
+    const size_t room = (size / PAGE + 2) * PAGE;
+    uint8_t *memory = aligned_alloc(PAGE, room);
+    require(memory, "allocating the message");
+    for (size_t i = 0; i < room; i++) {
+        memory[i] = (uint8_t)(i % 251);
+    }
+    for (int i = 0; i < count; i++) {
+        char **field = argv + FIRST_SUBJECT + i * SUBJECT_FIELDS;
+        const size_t chunk = number(field[3]);
+        const struct message message = {memory + number(field[4]) % PAGE, size,
+                                        chunk > 0 ? chunk : size};
+        jobs[i] = subject_job(field[0], field[1], field[2], message);
+    }
+    race(jobs, count, strtod(argv[1], NULL));
+    free(memory);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,83 @@
+"""The fewest cycles in which one chain can take a block, from what its operations cost here.
+
+The counts are those of the method in src/cipher/, with nothing spilled, copied or reloaded. An
+XOR of three values counts as two, and work that needs only the message is off the path.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Work:
+    """A wide round is one of Rijndael-256: two AES rounds, and the move of bytes between them."""
+
+    rounds: float = 0
+    wide_rounds: float = 0
+    shuffles: float = 0
+    logic: float = 0
+    multiplies: float = 0
+
+    def __add__(self, other: "Work") -> "Work":
+        return Work(*(a + b for a, b in zip(vars(self).values(), vars(other).values())))
+
+
+def schedule(steps: int, keys: int, blocks: int = 1) -> Work:
+    """One block's part of cipher/schedule.h's work on this many keys at once."""
+    shuffles, logic = {1: (0.75, 4), 2: (4, 2.5), 3: (6, 3.5), 4: (7, 3.5)}[keys]
+    steps_a_block = steps / blocks
+    return Work(steps_a_block, shuffles=shuffles * steps_a_block, logic=logic * steps_a_block)
+
+
+# From a key that depends on the state, through the schedule's serial steps, to the last round.
+LONE_KEY_256 = Work(rounds=14, shuffles=3, logic=5)
+KEYS_128 = Work(rounds=11, shuffles=6, logic=6)
+KEYS_256 = Work(rounds=14, shuffles=6, logic=4)
+DOUBLING = Work(shuffles=1, logic=3)
+
+# Each construction's critical path, and all its work.
+CONSTRUCTIONS = {
+    "ABREAST-DM": (KEYS_256, Work(rounds=28) + schedule(13, 2)),
+    "DM-RIJNDAEL256": (Work(wide_rounds=14, logic=1), Work(wide_rounds=14) + schedule(28, 4, 4)),
+    "HIROSE-DBL": (LONE_KEY_256, Work(rounds=28) + schedule(13, 1)),
+    "KNUDSEN-PRENEEL": (KEYS_256 + Work(logic=2), Work(rounds=56, logic=24) + schedule(13, 4)),
+    "LANE-STAR": (Work(wide_rounds=28, logic=6), Work(wide_rounds=112, logic=40)),
+    "LP231": (Work(wide_rounds=28, logic=5) + DOUBLING, Work(wide_rounds=42, logic=40)),
+    "LP362": (Work(rounds=30, logic=3), Work(rounds=60, logic=20)),
+    "LUFFA-STAR": (Work(wide_rounds=14, shuffles=1, logic=6), Work(wide_rounds=42, logic=40)),
+    "MDC2-AES128": (KEYS_128 + Work(logic=1), Work(rounds=20) + schedule(10, 2)),
+    "MJH": (Work(rounds=10, logic=3) + DOUBLING, Work(rounds=20) + schedule(10, 4, 4)),
+    "MJH-DOUBLE": (Work(rounds=14, logic=3) + DOUBLING, Work(rounds=28) + schedule(13, 4, 4)),
+    "QPB-DBL": (
+        Work(rounds=14, logic=7, multiplies=4),
+        Work(rounds=14, multiplies=12) + schedule(13, 1),
+    ),
+    "PEYRIN-I": (KEYS_128 + Work(logic=3), Work(rounds=50, logic=20) + schedule(10, 3)),
+    "PEYRIN-II": (KEYS_256 + Work(logic=2), Work(rounds=70, logic=20) + schedule(13, 3)),
+    "SHRIMPTON-STAM": (Work(wide_rounds=28, logic=3), Work(wide_rounds=42, logic=14)),
+    "AVON": (Work(rounds=3, logic=9), Work(rounds=12, shuffles=6, logic=19)),
+}
+
+
+def path_cycles(path: Work, latency: Mapping[str, float]) -> float:
+    """Some CPUs charge for leaving the AES unit and coming back. That is counted once."""
+    crossing = latency["ROUND_AND_LOGIC"] - latency["ROUND"] - latency["LOGIC"]
+    return max(crossing, 0) + (
+        path.rounds * latency["ROUND"]
+        + path.wide_rounds * latency["WIDE_ROUND"]
+        + path.shuffles * latency["SHUFFLE"]
+        + path.logic * latency["LOGIC"]
+        + path.multiplies * latency["MULTIPLY"]
+    )
+
+
+def port_cycles(work: Work, issue: Mapping[str, float]) -> float:
+    """The busiest kind of unit, or all of them together: logic runs on every vector port."""
+    narrow = work.rounds + work.shuffles + work.logic + work.multiplies
+    return max(
+        (work.rounds + 2 * work.wide_rounds) * issue["ROUND"],
+        work.shuffles * issue["SHUFFLE"],
+        work.multiplies * issue["MULTIPLY"],
+        2 * work.wide_rounds * issue["WIDE_ROUND"],
+        (narrow + 2 * work.wide_rounds) * issue["LOGIC"],
+    )

@@ -1,0 +1,133 @@
+#include "bench/race.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "cpu.h"
+
+enum { MIN_SAMPLES = 3, MAX_SAMPLES = 1000 };
+
+/* By the preprocessor, because a loop's own instructions would slow the chain on some cores. */
+#define FOUR_TIMES(statements)                                                                     \
+    statements;                                                                                    \
+    statements;                                                                                    \
+    statements;                                                                                    \
+    statements
+enum { CLOCK_CHAIN = 4 * 4 * 4 };
+
+/* In seconds. Wide vector units take a while to wake, which only a long job can ignore. */
+static const double SAMPLE_TIME = 2e-4;
+static const double WARM_UP_TIME = 1e-3;
+static const double LONG_JOB_TIME = 1e-2;
+
+struct runner {
+    struct job job;
+    size_t times; /* runs in one sample */
+    double samples[MAX_SAMPLES];
+};
+
+void require(bool ok, const char *what)
+{
+    if (!ok) {
+        fprintf(stderr, "bench: failed: %s\n", what);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static double now(void)
+{
+    struct timespec time;
+
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+/* A cycle an addition. The time-stamp counter does not follow the core's clock. */
+static void add_in_a_chain(void *argument, size_t times)
+{
+    size_t sum = 0;
+    size_t step = (size_t)argument;
+
+    __asm__("" : "+r"(step));
+    while (times--) {
+        FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(sum += step; __asm__ volatile("" : "+r"(sum)))));
+    }
+}
+
+/* So that no job pays for the registers that another left dirty. */
+static void clean_registers(cpu_features features)
+{
+    if (features & CPU_AVX) {
+#ifdef __x86_64__
+        __asm__ volatile("vzeroupper");
+#endif
+    }
+}
+
+static double time_one_run(const struct runner *runner)
+{
+    const double start = now();
+
+    runner->job.run(runner->job.argument, runner->times);
+    return (now() - start) / (double)runner->times;
+}
+
+/* Sets the length of a sample, and takes the first. */
+static void calibrate(struct runner *runner)
+{
+    runner->times = 1;
+    runner->samples[0] = time_one_run(runner);
+    while (runner->samples[0] < LONG_JOB_TIME) {
+        runner->samples[0] = time_one_run(runner);
+        if (runner->samples[0] * (double)runner->times >= SAMPLE_TIME) {
+            break;
+        }
+        runner->times *= 2;
+    }
+}
+
+static double sample(const struct runner *runner)
+{
+    const double warm = now() + WARM_UP_TIME;
+
+    while (runner->samples[0] < LONG_JOB_TIME && now() < warm) {
+        time_one_run(runner);
+    }
+    return time_one_run(runner);
+}
+
+static int ascending(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+void race(const struct job jobs[], int count, double seconds)
+{
+    static struct runner runners[MAX_JOBS + 1];
+    struct runner *const clock = &runners[count];
+    const cpu_features features = cpu_detect();
+    const double end = now() + seconds;
+    size_t taken = 1;
+
+    for (int i = 0; i <= count; i++) {
+        runners[i].job = i < count ? jobs[i] : (struct job){.run = add_in_a_chain};
+        calibrate(&runners[i]);
+    }
+    for (; taken < MIN_SAMPLES || (taken < MAX_SAMPLES && now() < end); taken++) {
+        for (int i = 0; i <= count; i++) {
+            clean_registers(features);
+            runners[i].samples[taken] = sample(&runners[i]);
+        }
+    }
+    for (int i = 0; i <= count; i++) {
+        qsort(runners[i].samples, taken, sizeof(double), ascending);
+    }
+    for (int i = 0; i < count; i++) {
+        const double best = runners[i].samples[0];
+        printf("%s %.3f %.3f %.4f\n", jobs[i].label, 1e9 * best,
+               best / clock->samples[0] * CLOCK_CHAIN, runners[i].samples[taken / 2] / best - 1);
+    }
+}

@@ -1,0 +1,201 @@
+#include "bench/subjects.h"
+
+#include <dlfcn.h>
+#include <openssl/evp.h>
+#include <openssl/provider.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler.h"
+#include "hash.h"
+
+struct subject {
+    struct message message;
+    uint8_t out[MAX_DIGEST_SIZE];
+    union {
+        struct {
+            EVP_MD *md;
+            EVP_MD_CTX *context;
+        } evp;
+        struct {
+            const struct digest *digest;
+            struct engine engine;
+            struct hash hash;
+        } core;
+        struct {
+            void (*init)(void *hasher);
+            void (*update)(void *hasher, const void *input, size_t size);
+            void (*finalize)(const void *hasher, uint8_t *out, size_t size);
+            _Alignas(CACHE_LINE) uint8_t hasher[4096]; /* twice what it needs */
+        } blake3;
+    };
+};
+
+/* Sets `in` and `size` to each chunk in turn. */
+#define EACH_CHUNK(message, in, size)                                                              \
+    for (const uint8_t *in = (message).bytes, *end = in + (message).size; in < end;                \
+         in += (message).chunk)                                                                    \
+        for (size_t left = (size_t)(end - in),                                                     \
+                    size = left < (message).chunk ? left : (message).chunk;                        \
+             left; left = 0)
+
+static void run_evp(void *argument, size_t times)
+{
+    struct subject *subject = argument;
+    int ok = 1;
+
+    while (times--) {
+        ok &= EVP_DigestInit_ex2(subject->evp.context, subject->evp.md, NULL);
+        EACH_CHUNK (subject->message, in, size) {
+            ok &= EVP_DigestUpdate(subject->evp.context, in, size);
+        }
+        ok &= EVP_DigestFinal_ex(subject->evp.context, subject->out, NULL);
+    }
+    require(ok, "a digest through EVP");
+}
+
+static void run_core(void *argument, size_t times)
+{
+    struct subject *subject = argument;
+
+    while (times--) {
+        hash_init(&subject->core.hash, &subject->core.engine, subject->core.digest);
+        EACH_CHUNK (subject->message, in, size) {
+            hash_update(&subject->core.hash, in, size);
+        }
+        hash_final(&subject->core.hash, subject->out, sizeof subject->out);
+    }
+}
+
+static void run_blake3(void *argument, size_t times)
+{
+    struct subject *subject = argument;
+
+    while (times--) {
+        subject->blake3.init(subject->blake3.hasher);
+        EACH_CHUNK (subject->message, in, size) {
+            subject->blake3.update(subject->blake3.hasher, in, size);
+        }
+        subject->blake3.finalize(subject->blake3.hasher, subject->out, 32);
+    }
+}
+
+static void run_read(void *argument, size_t times)
+{
+    const struct message message = ((const struct subject *)argument)->message;
+
+    while (times--) {
+        for (size_t at = 0; at < message.size; at += CACHE_LINE) {
+            (void)((const volatile uint8_t *)message.bytes)[at];
+        }
+    }
+}
+
+static OSSL_LIB_CTX *configured_library(void)
+{
+    OSSL_LIB_CTX *library = OSSL_LIB_CTX_new();
+
+    require(library && OSSL_LIB_CTX_load_config(library, BUILD_FOLDER "/aeshash-sha2.cnf"),
+            "reading aeshash-sha2.cnf");
+    return library;
+}
+
+static void run_load(void *argument, size_t times)
+{
+    (void)argument;
+    while (times--) {
+        OSSL_LIB_CTX *library = OSSL_LIB_CTX_new();
+        OSSL_PROVIDER *provider = OSSL_PROVIDER_load(library, BUILD_FOLDER "/aeshash.so");
+
+        require(provider, "loading the module");
+        OSSL_PROVIDER_unload(provider);
+        OSSL_LIB_CTX_free(library);
+    }
+}
+
+static void fetch(struct subject *subject, OSSL_LIB_CTX *library, const char *name,
+                  const char *properties)
+{
+    subject->evp.md = EVP_MD_fetch(library, name, properties);
+    subject->evp.context = EVP_MD_CTX_new();
+    require(subject->evp.md && subject->evp.context, name);
+}
+
+/* Returns the back end, as the provider itself reports it. */
+static const char *fetch_ours(struct subject *subject, const char *name, const char *disabled)
+{
+    const char *list = "";
+    OSSL_PARAM requests[] = {OSSL_PARAM_utf8_ptr("backends", &list, 0), OSSL_PARAM_END};
+
+    setenv("AESHASH_CPU_DISABLE", strcmp(disabled, "-") == 0 ? "" : disabled, 1);
+    fetch(subject, configured_library(), name, "provider=aeshash");
+    OSSL_PROVIDER_get_params(EVP_MD_get0_provider(subject->evp.md), requests);
+    while (*list && !(strncmp(list, name, strlen(name)) == 0 && list[strlen(name)] == '=')) {
+        list += strcspn(list, ",");
+        list += *list == ',';
+    }
+    require(*list, "finding the back end");
+    list += strlen(name) + 1;
+    return strndup(list, strcspn(list, ","));
+}
+
+static const char *choose_kernel(struct subject *subject, const char *name, const char *wanted)
+{
+    const cpu_features features = cpu_detect();
+
+    engine_select(&subject->core.engine, backends, features, NULL);
+    for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
+        for (const struct backend *const *backend = backends; *backend; backend++) {
+            if (strcmp(digest->name, name) == 0 && strcmp((*backend)->name, wanted) == 0 &&
+                backend_can_run(*backend, digest, features)) {
+                subject->core.digest = digest;
+                subject->core.engine.chosen[digest->id] = *backend;
+            }
+        }
+    }
+    require(subject->core.digest, wanted);
+    return wanted;
+}
+
+static void find_function(void *pointer, void *library, const char *name)
+{
+    void *address = library ? dlsym(library, name) : NULL;
+
+    require(address, name);
+    memcpy(pointer, &address, sizeof address);
+}
+
+static void open_blake3(struct subject *subject, const char *path)
+{
+    void *library = dlopen(path, RTLD_NOW);
+
+    find_function(&subject->blake3.init, library, "blake3_hasher_init");
+    find_function(&subject->blake3.update, library, "blake3_hasher_update");
+    find_function(&subject->blake3.finalize, library, "blake3_hasher_finalize");
+}
+
+struct job subject_job(const char *source, const char *name, const char *variant,
+                       struct message message)
+{
+    struct subject *subject = aligned_alloc(_Alignof(struct subject), sizeof *subject);
+
+    require(subject, "allocating");
+    memset(subject, 0, sizeof *subject);
+    subject->message = message;
+    if (strcmp(source, "aeshash") == 0) {
+        return (struct job){fetch_ours(subject, name, variant), run_evp, subject};
+    }
+    if (strcmp(source, "openssl") == 0) {
+        fetch(subject, configured_library(), name, "provider=default");
+        return (struct job){"-", run_evp, subject};
+    }
+    if (strcmp(source, "core") == 0) {
+        return (struct job){choose_kernel(subject, name, variant), run_core, subject};
+    }
+    if (strcmp(source, "blake3") == 0) {
+        open_blake3(subject, variant);
+        return (struct job){"-", run_blake3, subject};
+    }
+    require(strcmp(source, "read") == 0 || strcmp(source, "load") == 0, source);
+    return (struct job){"-", strcmp(source, "read") == 0 ? run_read : run_load, subject};
+}

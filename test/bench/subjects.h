@@ -1,0 +1,27 @@
+/* The things that can take a message: digests by various routes, and their yardsticks. */
+#ifndef AESHASH_BENCH_SUBJECTS_H
+#define AESHASH_BENCH_SUBJECTS_H
+
+#include <stdint.h>
+
+#include "bench/race.h"
+
+/* `size` bytes, passed `chunk` at a time. */
+struct message {
+    const uint8_t *bytes;
+    size_t size, chunk;
+};
+
+/*
+ * The job's label is the back end that serves it, or "-". The sources and their variants:
+ *   aeshash   through EVP; the features to disable, or "-"
+ *   openssl   through EVP, from the default provider
+ *   core      through the internal library; the back end
+ *   blake3    the path of its shared library
+ *   read      loads a word of each cache line
+ *   load      no message: loads the module into a new library context, and frees that
+ */
+struct job subject_job(const char *source, const char *name, const char *variant,
+                       struct message message);
+
+#endif

@@ -1,0 +1,5 @@
+executable('transcript', 'transcript.c', dependencies: core, build_by_default: false)
+
+if host_machine.cpu_family() == 'aarch64'
+  shared_module('no_crypto', 'no_crypto.c', name_prefix: '')
+endif
