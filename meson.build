@@ -69,4 +69,18 @@ foreach snippet : ['aeshash.cnf', 'aeshash-sha2.cnf']
     install_dir: get_option('datadir') / 'aeshash',
   )
 endforeach
+
+install_man(
+  configure_file(
+    input: 'docs/OSSL_PROVIDER-aeshash.7.in',
+    output: '@BASENAME@',
+    configuration: {
+      'VERSION': meson.project_version(),
+      # roff may print a bare hyphen as a character that no shell takes for one.
+      'MODULES': modulesdir.replace('-', '\\-'),
+      'SNIPPETS': (prefix / get_option('datadir') / 'aeshash').replace('-', '\\-'),
+    },
+  ),
+)
+
 subdir('test')
