@@ -77,6 +77,8 @@ foreach build : backend_builds
   endif
 endforeach
 
+subdir('clients')
+
 # These run the machine's own programs, which cannot load a foreign or instrumented module.
 if not meson.is_cross_build() and not instrumented
   subdir('cli')
