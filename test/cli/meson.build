@@ -1,11 +1,23 @@
-foreach name : ['openssl']
+witness = shared_module(
+  'witness',
+  'witness.c',
+  name_prefix: '',
+  c_args: test_flags,
+  dependencies: [
+    cc.find_library('dl', required: false),
+    libcrypto.partial_dependency(compile_args: true, includes: true),
+  ],
+)
+hash_file = executable('hash_file', '../../examples/hash_file.c', dependencies: libcrypto)
+
+foreach name : ['activation', 'examples', 'manual', 'openssl', 'python', 'signatures', 'tls']
   test(
     name,
     python,
     args: ['-B', files(f'test_@name@.py')],
     suite: 'cli',
     env: test_env,
-    depends: module,
+    depends: [module, witness, hash_file],
     timeout: test_timeout,
   )
 endforeach

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -21,6 +22,15 @@ def vectors(name):
     return [line.split() for line in lines if not line.startswith("#")]
 
 
+# Each digest of the pattern, at a length that takes several of a client's reads.
+LENGTH = 65537
+EXPECTED = {name: value for name, length, value in vectors("digests.txt") if int(length) == LENGTH}
+
+
+def environment_with(changes):
+    return {**os.environ, **{name: str(value) for name, value in changes.items()}}
+
+
 class CommandTest(unittest.TestCase):
     """Gives each test a scratch folder, with a space in its name."""
 
@@ -34,13 +44,13 @@ class CommandTest(unittest.TestCase):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
-    def run_command(self, *command, succeeds=True, **environment):
+    def run_command(self, *command, succeeds=True, stdin="", **environment):
         """Runs in the scratch folder. Returns the output, or the errors if it is to fail."""
         result = subprocess.run(
             [str(part) for part in command],
             cwd=self.folder,
-            env={**os.environ, **{name: str(value) for name, value in environment.items()}},
-            stdin=subprocess.DEVNULL,
+            env=environment_with(environment),
+            input=stdin,
             capture_output=True,
             text=True,
             errors="surrogateescape",
@@ -52,3 +62,37 @@ class CommandTest(unittest.TestCase):
 
     def openssl(self, *arguments, **options):
         return self.run_command(OPENSSL, *arguments, **options)
+
+    def dgst(self, *options, **environment):
+        """The digest of the message that EXPECTED is for."""
+        message = self.write("message", pattern(LENGTH))
+        return self.openssl("dgst", *options, "-r", message, **environment).split()[0]
+
+    def assert_active(self, **environment):
+        self.assertEqual(self.dgst("-avon", **environment), EXPECTED["AVON"])
+        self.assertEqual(len(self.openssl("rand", "-hex", "8", **environment).strip()), 16)
+
+    def snippet_for(self, module, snippet):
+        """A copy of a snippet that loads another module file."""
+        conf = ROOT / "conf"
+        self.run_command(sys.executable, conf / "with_module.py", conf / snippet, module, snippet)
+        return self.folder / snippet
+
+    def watched(self, snippet="aeshash-sha2.cnf"):
+        """An environment with the snippet active, in which witness.c starts a new record."""
+        return {
+            "OPENSSL_CONF": self.snippet_for(BUILD / "test" / "cli" / "witness.so", snippet),
+            "AESHASH_TEST_WITNESS": self.write("witnessed", ""),
+        }
+
+    def witnessed(self):
+        """The digests that aeshash has computed since watched(), in hex."""
+        return (self.folder / "witnessed").read_text().split()
+
+    def new_key(self, kind):
+        size = {"RSA": "rsa_keygen_bits:2048", "EC": "ec_paramgen_curve:P-256"}[kind]
+        self.openssl("genpkey", "-algorithm", kind, "-pkeyopt", size, "-out", "key.pem")
+
+    def new_certificate(self, *options, **environment):
+        request = ["req", "-x509", "-config", os.devnull, "-subj", "/CN=localhost"]
+        self.openssl(*request, "-key", "key.pem", *options, "-out", "cert.pem", **environment)

@@ -2,22 +2,15 @@
 
 import hashlib
 import re
-import sys
 import unittest
 
-from support import BUILD, PROVIDER, ROOT, CommandTest, pattern, vectors
-
-LENGTH = 65537
-EXPECTED = {name: value for name, length, value in vectors("digests.txt") if int(length) == LENGTH}
+from support import BUILD, EXPECTED, LENGTH, PROVIDER, ROOT, CommandTest, pattern, vectors
 
 
 class OpensslTest(CommandTest):
     def setUp(self):
         super().setUp()
         self.message = self.write("message", pattern(LENGTH))
-
-    def dgst(self, *options, **environment):
-        return self.openssl("dgst", *options, "-r", self.message, **environment).split()[0]
 
     def test_every_digest_hashes_a_file(self):
         self.assertEqual(len(EXPECTED), 26)
@@ -51,10 +44,6 @@ class OpensslTest(CommandTest):
         self.assertEqual(list(found.values()).count("ideal-cipher"), 8)
         self.assertEqual(list(found.values()).count("research"), 11)
 
-    def assert_active(self, **environment):
-        self.assertEqual(self.dgst("-avon", **environment), EXPECTED["AVON"])
-        self.assertEqual(len(self.openssl("rand", "-hex", "8", **environment).strip()), 16)
-
     def test_the_snippets_work_alone_and_as_includes(self):
         for snippet in ("aeshash.cnf", "aeshash-sha2.cnf"):
             with self.subTest(snippet):
@@ -66,9 +55,7 @@ class OpensslTest(CommandTest):
 
     def test_a_module_path_may_hold_any_character(self):
         module = self.write("""a $b #c 'd' "e" \\f.so""", (BUILD / "aeshash.so").read_bytes())
-        conf = ROOT / "conf"
-        self.run_command(sys.executable, conf / "with_module.py", conf / "aeshash.cnf", module, "c")
-        self.assert_active(OPENSSL_CONF=self.folder / "c")
+        self.assert_active(OPENSSL_CONF=self.snippet_for(module, "aeshash.cnf"))
 
     def test_only_the_sha2_snippet_offers_sha256(self):
         request = ["dgst", "-propquery", "provider=aeshash", "-sha256", self.message]

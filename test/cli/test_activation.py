@@ -1,0 +1,95 @@
+"""What docs/install.md says about activating the provider, and about what goes wrong."""
+
+import re
+import unittest
+
+from support import BUILD, EXPECTED, PROVIDER, ROOT, CommandTest
+
+MANUAL = (ROOT / "docs" / "install.md").read_text(encoding="utf-8")
+SYSTEM_FILE = "/etc/ssl/openssl.cnf"
+# Debian's file in outline: it opens the section that the snippet adds to, and ends in another.
+HOST = "openssl_conf = openssl_init\nconfig_diagnostics = 1\n[openssl_init]\n[req]\nprompt = no\n"
+
+
+class ActivationTest(CommandTest):
+    def providers(self, conf):
+        listing = self.openssl("list", "-providers", OPENSSL_CONF=conf)
+        return sorted(re.findall(r"^  (\w+)$", listing, re.MULTILINE))
+
+    def edited(self, snippet, old, new):
+        text = (BUILD / snippet).read_text()
+        self.assertIn(old, text)
+        return self.write("edited.cnf", text.replace(old, new))
+
+    def test_the_system_wide_commands_activate_and_undo(self):
+        activate, undo = re.findall(rf"^sudo (sed .*) {SYSTEM_FILE}$", MANUAL, re.MULTILINE)
+        (self.folder / "aeshash").symlink_to(BUILD)
+        host = self.write("openssl.cnf", HOST)
+
+        # Quoted, because the scratch folder's name has a space.
+        staged = f'"{self.folder}/aeshash/aeshash.cnf"'
+        activate = activate.replace("/usr/share/aeshash/aeshash.cnf", staged)
+        self.run_command("sh", "-c", f"{activate} openssl.cnf")
+        self.assertEqual(self.providers(host), ["aeshash", "default"])
+        self.assert_active(OPENSSL_CONF=host)
+
+        self.run_command("sh", "-c", f"{undo} openssl.cnf")
+        self.assertEqual(host.read_text(), HOST)
+
+    def test_it_joins_a_list_of_providers(self):
+        lines = re.search(r"```text\n(\[provider_sect\].*?)```", MANUAL, re.DOTALL)[1]
+        host = HOST + "[openssl_init]\nproviders = provider_sect\n[on]\nactivate = 1\n"
+        host = self.write("openssl.cnf", f"{host}[provider_sect]\ndefault = on\nbase = on\n{lines}")
+        self.assert_active(OPENSSL_CONF=host, OPENSSL_MODULES=BUILD)
+
+    def test_removing_the_files_first_spares_the_host(self):
+        no_snippet = self.write("host.cnf", f'{HOST}.include "{self.folder}/absent.cnf"\n')
+        no_module = self.snippet_for(self.folder / "absent.so", "aeshash-sha2.cnf")
+        no_module = self.write("other.cnf", f'{HOST}.include "{no_module}"\n')
+        for conf in (no_snippet, no_module):
+            self.assertEqual(self.providers(conf), ["default"])
+            self.assertEqual(self.dgst("-sha256", OPENSSL_CONF=conf), EXPECTED["SHA256-SMS"])
+
+    def test_untidy_settings_mean_the_same(self):
+        def listing(settings, variable=""):
+            conf = self.edited("aeshash-sha2.cnf", "sha2 = yes\n", settings)
+            request = ["list", "-digest-algorithms", "-verbose"]
+            output = self.openssl(*request, OPENSSL_CONF=conf, AESHASH_CPU_DISABLE=variable)
+            return sorted(line for line in output.splitlines() if "standing" in line)
+
+        clean = listing("sha2 = yes\ncpu_disable = aes,avx2\n")
+        self.assertEqual(len(clean), len(EXPECTED) + 2)
+        self.assertIn("AVON (standing: research; back end: portable)", "".join(clean))
+        self.assertEqual(listing("SHA2=YES\r\n\tCpu_Disable =  ,AES ,, Avx2 , # why\r\n"), clean)
+        self.assertEqual(listing('Sha2 = " True "\ncpu_disable = "avx2  aesni"'), clean)
+        self.assertEqual(listing("sha2 = 1\n", variable=" AVX2,, aes ,"), clean)
+
+    def errors(self):
+        """Makes each mistake in the troubleshooting table, and yields OpenSSL's complaint."""
+
+        def error(*arguments, **environment):
+            return self.openssl(*arguments, succeeds=False, **environment)
+
+        active = {"OPENSSL_CONF": BUILD / "aeshash.cnf"}
+        yield error("dgst", "-provider", "aeshash", "-avon", OPENSSL_MODULES=self.folder)
+        self.write("aeshash.so", "not a module" * 100)
+        yield error("dgst", "-provider", "aeshash", "-avon", OPENSSL_MODULES=self.folder)
+        yield error("dgst", "-sha256-16lanes")
+        yield error("mac", *PROVIDER, "-digest", "avon", "-macopt", "key:a", "HMAC")
+        yield error("rand", "1", OPENSSL_CONF=self.edited("aeshash.cnf", "default = ", "#"))
+        yield error("rand", "1", OPENSSL_CONF=self.edited("aeshash-sha2.cnf", "= ?", "= "))
+        yield error("dgst", *PROVIDER, "-avon", AESHASH_CPU_DISABLE="avx3")
+        self.new_key("RSA")
+        yield error("dgst", "-avon", "-sign", "key.pem", **active)
+
+    def test_the_troubleshooting_table_quotes_real_errors(self):
+        table = MANUAL[MANUAL.index("| OpenSSL says") :].split("\n\n")[0]
+        quotes = re.findall(r"^\| `(.*?)`", table, re.MULTILINE)
+        errors = list(self.errors())
+        self.assertEqual(len(quotes), len(errors))
+        for quote, error in zip(quotes, errors):
+            self.assertIn(quote, error)
+
+
+if __name__ == "__main__":
+    unittest.main()

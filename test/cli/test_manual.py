@@ -1,0 +1,81 @@
+"""Runs the manual's examples in a staging root that looks like a built checkout.
+
+In Markdown, each sh block runs in a new shell, and each python block with the snippet active.
+Other blocks must be marked as text. Commands that build or install are left out; `scripts/test
+install` covers those. The staging root's build folder stands in for the installed ones.
+"""
+
+import os
+import re
+import shutil
+import sys
+import textwrap
+import unittest
+
+from support import BUILD, OPENSSL, ROOT, CommandTest
+
+FENCED = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
+NOT_RUN = re.compile(r"^(scripts/|(git|meson|ninja|sudo) )(.*\\\n)*.*$", re.MULTILINE)
+INSTALLED_SNIPPETS = re.compile(r"/usr(/local)?/share/aeshash|@SNIPPETS@")
+ROFF_ESCAPES = {r"\-": "-", r"\e": "\\", r"\(aq": "'"}
+
+
+class ManualTest(CommandTest):
+    def setUp(self):
+        super().setUp()
+        for folder in ("conf", "docs", "examples"):
+            shutil.copytree(ROOT / folder, self.folder / folder)
+        for file in [ROOT / "LICENSE", *ROOT.glob("*.md")]:
+            shutil.copy(file, self.folder)
+        build = self.folder / "build"
+        build.mkdir()
+        for file in [BUILD / "aeshash.so", *BUILD.glob("*.cnf")]:
+            shutil.copy(file, build)
+
+        programs = self.folder / "programs"
+        programs.mkdir()
+        (programs / "openssl").symlink_to(shutil.which(OPENSSL))
+        # In the middle of a line, sudo would reach outside the staging root.
+        (programs / "sudo").symlink_to(shutil.which("false"))
+        self.environment = {
+            "PATH": f"{programs}{os.pathsep}{os.environ['PATH']}",
+            "OPENSSL_MODULES": build,
+        }
+
+    def run_shell(self, script):
+        script = INSTALLED_SNIPPETS.sub("build", NOT_RUN.sub("", script))
+        self.run_command("bash", "-euo", "pipefail", "-c", script, **self.environment)
+
+    def run_markdown(self, name):
+        blocks = FENCED.findall((ROOT / name).read_text(encoding="utf-8"))
+        self.assertIn("sh", [language for _, language, _ in blocks])
+        for _, language, block in blocks:
+            with self.subTest(block):
+                self.assertIn(language, ("sh", "python", "text"))
+                code = textwrap.dedent(block)
+                if language == "sh":
+                    self.run_shell(code)
+                elif language == "python":
+                    self.run_command(sys.executable, "-c", code, OPENSSL_CONF="build/aeshash.cnf")
+
+    @unittest.skipUnless((ROOT / "README.md").exists(), "there is no README.md")
+    def test_readme(self):
+        self.run_markdown("README.md")
+
+    def test_install_page(self):
+        self.run_markdown("docs/install.md")
+
+    def test_clients_page(self):
+        self.run_markdown("docs/clients.md")
+
+    def test_man_page(self):
+        page = (ROOT / "docs" / "OSSL_PROVIDER-aeshash.7.in").read_text()
+        examples = re.findall(r"^\.EX\n(.*?)^\.EE$", page, re.MULTILINE | re.DOTALL)
+        self.assertTrue(examples)
+        for example in examples:
+            with self.subTest(example):
+                self.run_shell(re.sub(r"\\(\(..|.)", lambda found: ROFF_ESCAPES[found[0]], example))
+
+
+if __name__ == "__main__":
+    unittest.main()

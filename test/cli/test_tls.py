@@ -1,0 +1,80 @@
+"""TLS on loopback between s_server and s_client, one with aeshash and the other stock."""
+
+import itertools
+import subprocess
+import unittest
+
+from support import OPENSSL, CommandTest, environment_with
+
+TLS_1_3 = ["-tls1_3", "-ciphersuites", "TLS_AES_128_GCM_SHA256"]
+TLS_1_2 = ["-tls1_2", "-cipher", "ECDHE-RSA-AES128-GCM-SHA256:ECDHE-ECDSA-AES128-GCM-SHA256"]
+TLS_1_2_CBC = ["-tls1_2", "-cipher", "ECDHE-RSA-AES128-SHA256:ECDHE-ECDSA-AES128-SHA256"]
+
+
+class TlsTest(CommandTest):
+    def start_server(self, protocol, environment):
+        """Serves one connection, and sends each line back reversed. Returns it and its address."""
+        command = [OPENSSL, "s_server", "-accept", "127.0.0.1:0", "-naccept", "1", "-rev"]
+        server = subprocess.Popen(
+            [*command, *protocol, "-cert", "cert.pem", "-key", "key.pem"],
+            cwd=self.folder,
+            env=environment_with(environment),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        self.addCleanup(server.communicate)
+        self.addCleanup(server.kill)
+        output = ""
+        for line in server.stdout:
+            if line.startswith("ACCEPT "):
+                return server, line.split()[1]
+            output += line
+        self.fail(output)
+
+    def converse(self, protocol, server=None, client=None):
+        """Returns the first 32 bytes of each of the session's secrets, in hex."""
+        process, address = self.start_server(protocol, server or {})
+        secrets = self.write("secrets", "")
+        trust = ["-CAfile", "cert.pem", "-no-CApath", "-no-CAstore", "-verify_return_error"]
+        command = ["s_client", "-connect", address, "-quiet", "-keylogfile", secrets]
+        reply = self.openssl(*command, *protocol, *trust, stdin="hello\nCLOSE\n", **client or {})
+        self.assertEqual(reply, "olleh\n")
+        self.assertEqual(process.wait(60), 0)
+
+        lines = secrets.read_text().splitlines()
+        return {line.split()[2][:64] for line in lines if not line.startswith("#")}
+
+    def check_handshakes(self, protocols, secret_count):
+        for kind in ("RSA", "EC"):
+            self.new_key(kind)
+            self.new_certificate()
+            for protocol, side in itertools.product(protocols, ("server", "client")):
+                with self.subTest(kind, protocol=protocol, side=side):
+                    secrets = self.converse(protocol, **{side: self.watched()})
+                    # Each secret is an HMAC's output, so aeshash saw it only if it computed it.
+                    self.assertEqual(len(secrets), secret_count)
+                    self.assertLessEqual(secrets, set(self.witnessed()))
+
+    def test_tls_1_3(self):
+        self.check_handshakes([TLS_1_3], secret_count=5)
+
+    def test_tls_1_2(self):
+        # With CBC the records have an HMAC too, on a path of its own without encrypt-then-MAC.
+        self.check_handshakes([TLS_1_2, TLS_1_2_CBC, [*TLS_1_2_CBC, "-no_etm"]], secret_count=1)
+
+    def test_without_the_sha2_key_aeshash_takes_no_part(self):
+        self.new_key("EC")
+        self.new_certificate()
+        active = self.watched("aeshash.cnf")
+        for protocol in (TLS_1_3, TLS_1_2):
+            self.converse(protocol, server=active, client=active)
+        self.assertEqual(self.witnessed(), [])
+
+        value = self.dgst("-avon", **active)
+        self.assertEqual(self.witnessed(), [value])
+
+
+if __name__ == "__main__":
+    unittest.main()
