@@ -32,6 +32,14 @@ class OpensslTest(CommandTest):
         output = self.openssl("mac", *PROVIDER, "-provider", "default", *request)
         self.assertEqual(output.strip().lower(), expected)
 
+    def test_mac_and_kdf_use_the_drop_ins(self):
+        mac = ["mac", "-digest", "SHA256", "-macopt", "key:a", "-in", self.message, "HMAC"]
+        kdf = ["kdf", "-keylen", "64", "-kdfopt", "digest:SHA512", "-kdfopt", "key:a", "HKDF"]
+        for request in (mac, kdf):
+            output = self.openssl(*request, **self.watched())
+            self.assertEqual(output, self.openssl(*request))
+            self.assertIn(output.strip().replace(":", "").lower(), self.witnessed())
+
     def test_the_list_gives_standing_and_back_end(self):
         listing = self.openssl(
             "list", *PROVIDER, "-digest-algorithms", "-verbose", AESHASH_CPU_DISABLE="ALL"

@@ -1,7 +1,6 @@
 """Signatures, certificates and CMS. Commands without an environment run on stock OpenSSL."""
 
 import hashlib
-import itertools
 import unittest
 
 from support import BUILD, EXPECTED, LENGTH, CommandTest, pattern
@@ -35,7 +34,8 @@ class SignatureTest(CommandTest):
     def each_key_and_sha2(self):
         for kind in ("RSA", "EC"):
             self.new_key(kind)
-            yield from itertools.product([kind], SHA2)
+            for digest in SHA2:
+                yield kind, digest
 
     def signed_part(self):
         self.openssl("asn1parse", "-in", "cert.pem", "-strparse", "4", "-noout", "-out", "part")
@@ -43,6 +43,14 @@ class SignatureTest(CommandTest):
 
     def assert_aeshash_hashed(self, digest, data):
         self.assertIn(hashlib.new(digest, data).hexdigest(), self.witnessed())
+
+    def test_dgst_signs_with_sha2(self):
+        for kind, digest in self.each_key_and_sha2():
+            with self.subTest(kind, digest=digest):
+                dgst = ["dgst", f"-{digest}"]
+                self.openssl(*dgst, "-sign", "key.pem", "-out", "sig", "message", **self.watched())
+                self.assert_aeshash_hashed(digest, pattern(LENGTH))
+                self.openssl(*dgst, "-prverify", "key.pem", "-signature", "sig", "message")
 
     def test_certificates_pass_both_ways(self):
         verify = ["verify", "-check_ss_sig", "-trusted", "cert.pem", "cert.pem"]
@@ -94,6 +102,13 @@ class SignatureTest(CommandTest):
             self.assert_aeshash_hashed(digest, pattern(LENGTH))
             self.assertEqual(self.cms_sign(*options, **self.watched("aeshash.cnf")), stock)
             self.assertEqual(self.witnessed(), [])
+
+    def test_certificates_and_cms_refuse_the_new_names(self):
+        for kind in ("RSA", "EC"):
+            self.new_key(kind)
+            self.new_certificate("-sha256-16lanes", succeeds=False, **ACTIVE)
+            self.new_certificate(**ACTIVE)
+            self.cms_sign("-md", "sha256-16lanes", succeeds=False, **ACTIVE)
 
 
 if __name__ == "__main__":

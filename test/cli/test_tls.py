@@ -67,7 +67,10 @@ class TlsTest(CommandTest):
     def test_without_the_sha2_key_aeshash_takes_no_part(self):
         self.new_key("EC")
         self.new_certificate()
-        active = self.watched("aeshash.cnf")
+        # The hardest case: the configuration still prefers aeshash for whatever it offers.
+        active = self.watched()
+        conf = active["OPENSSL_CONF"]
+        conf.write_text(conf.read_text().replace("sha2 = yes", ""))
         for protocol in (TLS_1_3, TLS_1_2):
             self.converse(protocol, server=active, client=active)
         self.assertEqual(self.witnessed(), [])
