@@ -62,6 +62,8 @@ foreach suite, names : {
   endforeach
 endforeach
 
+subdir('clients')
+
 # The cipher layer is all inline, so it is built again as each AES back end has it.
 foreach build : backend_builds
   if build[0] in ['aes_chains', 'aes_trees']
@@ -76,8 +78,6 @@ foreach build : backend_builds
     test(name, program, suite: 'core', env: test_env, timeout: test_timeout)
   endif
 endforeach
-
-subdir('clients')
 
 # These run the machine's own programs, which cannot load a foreign or instrumented module.
 if not meson.is_cross_build() and not instrumented

@@ -71,13 +71,16 @@ int OSSL_provider_init(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *in,
 
     snprintf(path, sizeof path, "%s/aeshash.so", getenv("AESHASH_TEST_BUILD"));
     void *module = dlopen(path, RTLD_NOW);
+    if (!module) {
+        return 0;
+    }
     /* ISO C has no cast from an object pointer to a function pointer. */
     const union {
         void *symbol;
         OSSL_provider_init_fn *call;
-    } real_init = {module ? dlsym(module, "OSSL_provider_init") : NULL};
+    } real_init = {dlsym(module, "OSSL_provider_init")};
 
-    if (!real_init.symbol || !real_init.call(handle, in, out, provctx)) {
+    if (!real_init.call || !real_init.call(handle, in, out, provctx)) {
         return 0;
     }
     real_query = (OSSL_FUNC_provider_query_operation_fn *)intercept(

@@ -51,10 +51,24 @@ static void check_order(const char *const names[4])
     OSSL_LIB_CTX_free(library);
 }
 
+static bool host_has_legacy(void)
+{
+    OSSL_LIB_CTX *library = OSSL_LIB_CTX_new();
+    OSSL_PROVIDER *legacy = OSSL_PROVIDER_load(library, "legacy");
+    const bool found = legacy && OSSL_PROVIDER_unload(legacy);
+
+    OSSL_LIB_CTX_free(library);
+    return found;
+}
+
 TEST(four_providers_load_in_any_order)
 {
     enum { COUNT = 4, ORDERS = 4 * 3 * 2 };
 
+    if (!host_has_legacy()) {
+        puts("Skipped: this OpenSSL has no legacy provider.");
+        skip();
+    }
     for (int order = 0; order < ORDERS; order++) {
         const char *names[COUNT] = {"aeshash", "default", "legacy", "base"};
 
