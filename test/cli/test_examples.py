@@ -74,6 +74,8 @@ class ManifestTest(CommandTest):
     def test_sha256sum_reads_and_writes_the_same_format(self):
         names = sorted([*ODD_NAMES, b"message"])
         theirs = subprocess.check_output(["sha256sum", "--", *names], cwd=self.folder / "files")
+        if b"\r" in theirs:
+            self.skipTest("this sha256sum is too old to escape a carriage return")
         self.assertEqual(self.manifest("write", "--digest", "sha256-sms"), theirs)
         self.manifest("check", "--digest", "sha256-sms", stdin=theirs)
 
