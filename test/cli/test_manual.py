@@ -58,7 +58,6 @@ class ManualTest(CommandTest):
                 elif language == "python":
                     self.run_command(sys.executable, "-c", code, OPENSSL_CONF="build/aeshash.cnf")
 
-    @unittest.skipUnless((ROOT / "README.md").exists(), "there is no README.md")
     def test_readme(self):
         self.run_markdown("README.md")
 
