@@ -79,6 +79,9 @@ foreach build : backend_builds
   endif
 endforeach
 
+subdir('assurance')
+subdir('fuzz')
+
 # These run the machine's own programs, which cannot load a foreign or instrumented module.
 if not meson.is_cross_build() and not instrumented
   subdir('cli')

@@ -1,0 +1,1 @@
+executable('runnable', 'runnable.c', dependencies: testing)

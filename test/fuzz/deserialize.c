@@ -1,0 +1,116 @@
+/*
+ * Damaged and forged saved states. The input edits a true state, and may mend its checksum:
+ * random bytes would never get past the header.
+ */
+#include "bytes.h"
+#include "fuzz/steered.h"
+#include "saved_state.h"
+
+enum { ROOM = 2048, CHECKSUM_SIZE = 4 };
+
+struct saved {
+    size_t size;
+    uint8_t bytes[ROOM];
+};
+
+static void *context_after(const struct digest_calls *call, size_t length)
+{
+    void *context = call->newctx(core.provider);
+
+    assert_true(call->init(context, NULL) && call->update(context, pattern(), length));
+    return context;
+}
+
+static void save(const struct digest_calls *call, void *context, struct saved *saved)
+{
+    *saved = (struct saved){.size = ROOM};
+    assert_true(call->serialize(context, saved->bytes, &saved->size));
+}
+
+static void mend_checksum(struct saved *saved)
+{
+    const size_t end = saved->size - CHECKSUM_SIZE;
+    uint32_t crc = UINT32_MAX;
+
+    for (size_t bit = 0; bit < 8 * end; bit++) {
+        const bool carry = (crc ^ saved->bytes[bit / 8] >> bit % 8) & 1;
+        crc = carry ? crc >> 1 ^ 0xedb88320 : crc >> 1;
+    }
+    store_be32(saved->bytes + end, ~crc);
+}
+
+static void forge(struct saved *saved, const struct digest *digest, struct input *input)
+{
+    enum { OTHER_DIGEST = 1, OTHER_SIZE = 2, MEND = 4 };
+    const size_t wishes = take_byte(input);
+    const struct digest *source =
+        wishes & OTHER_DIGEST ? &digests[take_below(input, DIGEST_COUNT)] : digest;
+    const struct digest_calls call = core_digest(source->name);
+    void *context = context_after(&call, take_below(input, 2 * source->stripe_size));
+
+    save(&call, context, saved);
+    call.freectx(context);
+    if (wishes & OTHER_SIZE) {
+        saved->size = take_below(input, ROOM);
+    }
+    while (input->left > 0) {
+        const size_t at = take_below(input, ROOM);
+        saved->bytes[at] = (uint8_t)take_byte(input);
+    }
+    if ((wishes & MEND) && saved->size >= CHECKSUM_SIZE) {
+        mend_checksum(saved);
+    }
+}
+
+/* Goes on from any state, even one at the length limit. */
+static void finish(const struct digest_calls *call, struct hash *hash, size_t more, uint8_t *out)
+{
+    const bool fits = hash->length + more <= HASH_MAX_LENGTH;
+
+    assert_true(hash->length <= HASH_MAX_LENGTH);
+    assert_int_equal(checked(call->update(hash, pattern(), more)), fits);
+    assert_true(checked(call->final(hash, out, NULL, MAX_DIGEST_SIZE)));
+}
+
+/* An accepted state survives being saved again, and means the same to another back end. */
+static void check_accepted(const struct digest_calls *call, struct hash *hash, size_t more,
+                           struct input *steering)
+{
+    struct hash *second = context_after(call, 0);
+    struct saved saved;
+    uint8_t out[2][MAX_DIGEST_SIZE];
+
+    save(call, hash, &saved);
+    assert_true(checked(call->deserialize(second, saved.bytes, saved.size)));
+    finish(call, hash, more, out[0]);
+    steer(hash->digest, steering);
+    finish(call, second, more, out[1]);
+    assert_memory_equal(out[0], out[1], hash->digest->size);
+    call->freectx(second);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct input input = {data, size};
+    const struct digest *digest = steered_start(&input);
+    const struct digest_calls call = core_digest(digest->name);
+    const size_t more = take_below(&input, 2 * digest->stripe_size);
+    const uint8_t ranks[] = {(uint8_t)take_byte(&input), (uint8_t)take_byte(&input)};
+    struct saved forged;
+    struct hash before;
+
+    forge(&forged, digest, &input);
+    uint8_t *bytes = exact_copy(forged.bytes, forged.size);
+    struct hash *hash = context_after(&call, 5);
+
+    memcpy(&before, hash, hash_size(digest));
+    if (checked(call.deserialize(hash, bytes, forged.size))) {
+        assert_int_equal(forged.size, saved_state_size(digest));
+        check_accepted(&call, hash, more, &(struct input){ranks, sizeof ranks});
+    } else {
+        assert_memory_equal(hash, &before, hash_size(digest));
+    }
+    call.freectx(hash);
+    free(bytes);
+    return 0;
+}

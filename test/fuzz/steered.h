@@ -1,0 +1,21 @@
+/* The provider in the stand-in core, with its choice of back ends left to the fuzzer's input. */
+#ifndef AESHASH_TEST_FUZZ_STEERED_H
+#define AESHASH_TEST_FUZZ_STEERED_H
+
+#include "fuzz/target.h"
+#include "hash.h"
+#include "support/fake_core.h"
+
+/* Loads the provider on the first call, and undoes the last input's steering on the others. */
+const struct digest *steered_start(struct input *input);
+
+/* Moves the digest, and the one that finishes it, to any back ends that this CPU can run. */
+void steer(const struct digest *digest, struct input *input);
+
+/* A copy with no byte to spare, so that AddressSanitizer sees a read past its end. */
+uint8_t *exact_copy(const uint8_t *bytes, size_t size);
+
+/* A call fails exactly when it raises an error. Returns `result`. */
+bool checked(bool result);
+
+#endif
