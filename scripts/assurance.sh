@@ -45,3 +45,18 @@ report_backends() {
     quietly ninja -C "$1" test/assurance/runnable
     "${@:2}" "$1/test/assurance/runnable"
 }
+
+is_x86() {
+    [[ $(uname -m) == x86_64 ]]
+}
+
+skip_unless_x86() {
+    is_x86 || { echo "Skipped: this check needs an x86-64 machine" && exit; }
+}
+
+# run_quietly FOLDER [MESON TEST OPTION...]: runs tests that are built, and prints only the totals.
+run_quietly() {
+    local output
+    output=$(meson test --no-rebuild --print-errorlogs -C "$@" 2>&1) || die "$output"
+    grep -E '^(Ok|Fail|Skipped):' <<<"$output" | xargs
+}

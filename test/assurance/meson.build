@@ -1,1 +1,19 @@
-executable('runnable', 'runnable.c', dependencies: testing)
+answers = static_library('answers', 'answers.c', dependencies: testing)
+assurance_needs = [testing, dependency('threads'), cc.find_library('dl', required: false)]
+
+foreach name : ['avalanche', 'counts', 'reload', 'small_stack', 'threads']
+  program = executable(name, name + '.c', dependencies: assurance_needs, link_with: answers)
+  test(name, program, suite: 'assurance', env: test_env, depends: module, timeout: test_timeout)
+endforeach
+
+# Programs that only scripts/checks/ builds and runs.
+on_demand = {'build_by_default': false, 'dependencies': testing}
+leaky = static_library('leaky', 'leaky.c', kwargs: on_demand)
+planted_list = static_library('planted_list', 'planted_list.c', kwargs: on_demand)
+
+executable('long_messages', 'long_messages.c', kwargs: on_demand)
+executable('runnable', 'runnable.c', kwargs: on_demand)
+executable('undefined_message', 'undefined_message.c', link_with: leaky, kwargs: on_demand)
+foreach name : ['selection', 'vectors']
+  executable(f'planted_@name@', f'../core/@name@.c', link_whole: planted_list, kwargs: on_demand)
+endforeach

@@ -1,0 +1,91 @@
+/*
+ * Lengths up to the limit of 2^61 - 1 bytes, reached by setting a fresh hash's count. The expected
+ * digest comes from this file's own padding of each slice, so every bit of a length is checked.
+ */
+#include "mode/chain.h"
+#include "support/kernels.h"
+
+/* The digest of a chain that is at its IV after `skipped` bytes, and then takes the tail. */
+static void model_chain(const struct digest *chain, uint64_t skipped, const uint8_t *tail,
+                        size_t size, uint8_t *out)
+{
+    const size_t block = chain->stripe_size;
+    const bool is_sponge = chain->mode == MODE_FOLDED_SPONGE || chain->mode == MODE_SQUEEZED_SPONGE;
+    const size_t field = is_sponge ? 0 : block == 128 ? 16 : 8;
+    const size_t blocks = (size + field) / block + 1;
+    uint8_t padded[MAX_JOINED_SIZE + MAX_BLOCK_SIZE] = {0};
+    uint8_t chained[MAX_CHAIN_STATE_SIZE];
+    uint8_t scratch[MAX_DIGEST_SIZE];
+
+    memcpy(padded, tail, size);
+    padded[size] = 0x80;
+    for (size_t i = 0; i < 8 && !is_sponge; i++) {
+        padded[blocks * block - 1 - i] = (uint8_t)(8 * (skipped + size) >> 8 * i);
+    }
+    memcpy(chained, chain->iv, chain->state_size);
+    engine_kernel(default_engine(), chain)->compress(chained, padded, blocks);
+    memcpy(out, chain_output(default_engine(), chain, chained, scratch), chain->size);
+}
+
+static void model_tree(const struct digest *tree, uint64_t skipped, const uint8_t *tail,
+                       size_t size, uint8_t *out)
+{
+    uint8_t joined[MAX_JOINED_SIZE];
+
+    for (size_t lane = 0; lane < tree->lanes; lane++) {
+        uint8_t slice[2 * MAX_BLOCK_SIZE];
+        size_t length = 0;
+
+        for (size_t i = 0; i < size; i++) {
+            if (i / tree->unit_size % tree->lanes == lane) {
+                slice[length++] = tail[i];
+            }
+        }
+        model_chain(tree->inner, skipped / tree->lanes, slice, length, joined + lane * tree->size);
+    }
+    model_chain(tree->inner, 0, joined, tree->lanes * tree->size, out);
+}
+
+static void check_count(const struct subject *subject, uint64_t skipped, size_t size)
+{
+    const struct digest *digest = subject->digest;
+    uint8_t expected[MAX_DIGEST_SIZE];
+    uint8_t out[MAX_DIGEST_SIZE];
+    struct hash hash;
+
+    hash_init(&hash, &subject->engine, digest);
+    hash.length = skipped;
+    assert_int_equal(hash_update(&hash, pattern(), size), HASH_OK);
+    assert_int_equal(hash_final(&hash, out, sizeof out), HASH_OK);
+    (digest->inner ? model_tree : model_chain)(digest, skipped, pattern(), size, expected);
+    if (memcmp(out, expected, digest->size) != 0) {
+        fail_msg("%s on %s is wrong for %llu + %zu bytes", digest->name, subject->backend->name,
+                 (unsigned long long)skipped, size);
+    }
+}
+
+static void check_powers_of_two(const struct subject *subject, const void *argument)
+{
+    const size_t stripe = subject->digest->stripe_size;
+
+    (void)argument;
+    for (uint64_t power = stripe; power < HASH_MAX_LENGTH; power *= 2) {
+        check_count(subject, power - stripe, stripe - 1 - random_below(stripe / 4));
+        check_count(subject, power - stripe, stripe);
+        check_count(subject, power - stripe, stripe + random_below(stripe));
+    }
+    check_count(subject, HASH_MAX_LENGTH + 1 - stripe, stripe - 1);
+}
+
+TEST(lengths_around_each_power_of_two_and_at_the_limit)
+{
+    for_each_kernel(check_powers_of_two);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lengths_around_each_power_of_two_and_at_the_limit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,10 @@
+/* Kernels that leak their message on purpose, which the checks of constant time must catch. */
+#ifndef AESHASH_TEST_LEAKY_H
+#define AESHASH_TEST_LEAKY_H
+
+#include "kernel.h"
+
+/* Each stands in for AVON. A row without a name ends the list. */
+extern const struct backend leaky_backends[];
+
+#endif

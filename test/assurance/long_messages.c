@@ -1,0 +1,189 @@
+/* Messages of gigabytes through EVP, made of one random period that is mapped again and again. */
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "assurance/form.h"
+#include "support/kernels.h"
+#include "support/openssl.h"
+
+/* Whole pages and whole stripes, but no divisor of 2^32: an offset that wraps reads other bytes. */
+enum { PERIOD = 61 << 16, PIECE = 100003, PAST = 1234 };
+
+#define TWO_TO_32_BITS ((size_t)1 << 29)
+#define LONGEST ((size_t)10 * 1000 * 1000 * 1000)
+
+static OSSL_LIB_CTX *library;
+static uint8_t *message;
+
+static int set_up(void **state)
+{
+    const int file = memfd_create("period", 0);
+
+    (void)state;
+    assert_true(file >= 0 && ftruncate(file, PERIOD) == 0);
+    message = mmap(NULL, LONGEST + PERIOD, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_true(message != MAP_FAILED);
+    for (size_t at = 0; at < LONGEST; at += PERIOD) {
+        assert_true(mmap(message + at, PERIOD, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file,
+                         0) != MAP_FAILED);
+    }
+    random_fill(message, PERIOD);
+    random_fill(message + PERIOD, PIECE); /* the same memory, so that these pages are resident */
+    library = configured_library("sha2 = yes");
+    return close(file);
+}
+
+static EVP_MD_CTX *begin(const char *name, const char *properties)
+{
+    EVP_MD *md = EVP_MD_fetch(library, name, properties);
+    EVP_MD_CTX *context = EVP_MD_CTX_new();
+
+    assert_true(md && EVP_DigestInit_ex2(context, md, NULL));
+    EVP_MD_free(md);
+    return context;
+}
+
+static EVP_MD_CTX *begin_ours(const struct digest *digest)
+{
+    return begin(digest->name, "provider=aeshash");
+}
+
+/* OpenSSL's own SHA-2 where it applies. No other fast implementation of the rest exists. */
+static EVP_MD_CTX *begin_oracle(const struct digest *chain)
+{
+    return chain->mode == MODE_SHA2_MD
+               ? begin(chain->size == 32 ? "SHA256" : "SHA512", "provider=default")
+               : begin_ours(chain);
+}
+
+static void end(EVP_MD_CTX *context, uint8_t *out)
+{
+    assert_true(EVP_DigestFinal_ex(context, out, NULL));
+    EVP_MD_CTX_free(context);
+}
+
+/* `bytes` is a period, followed by the start of the next one. */
+static void hash_pieces(EVP_MD_CTX *context, const uint8_t *bytes, size_t period, size_t length,
+                        uint8_t *out)
+{
+    for (size_t at = 0; at < length; at += PIECE) {
+        const size_t size = length - at < PIECE ? length - at : PIECE;
+        assert_true(EVP_DigestUpdate(context, bytes + at % period, size));
+    }
+    end(context, out);
+}
+
+static void hash_slices(const struct digest *tree, size_t length, uint8_t *out)
+{
+    static uint8_t slice[PERIOD + PIECE];
+    const size_t unit = tree->unit_size;
+    const size_t row = tree->lanes * unit;
+    const size_t period = PERIOD / tree->lanes;
+    EVP_MD_CTX *root = begin_oracle(tree->inner);
+
+    for (size_t lane = 0; lane < tree->lanes; lane++) {
+        size_t slice_length = length / row * unit;
+
+        for (size_t i = 0; i < length % row; i++) {
+            slice_length += i / unit == lane;
+        }
+        for (size_t i = 0; i < period + PIECE; i++) {
+            slice[i] = message[(i / unit * row + lane * unit + i % unit) % PERIOD];
+        }
+        hash_pieces(begin_oracle(tree->inner), slice, period, slice_length, out);
+        assert_true(EVP_DigestUpdate(root, out, tree->size));
+    }
+    end(root, out);
+}
+
+static void check_length(const struct digest *digest, size_t length)
+{
+    EVP_MD_CTX *context = begin_ours(digest);
+    uint8_t in_one[MAX_DIGEST_SIZE];
+    uint8_t other[MAX_DIGEST_SIZE];
+
+    print_message("%s, %zu bytes\n", digest->name, length);
+    assert_true(EVP_DigestUpdate(context, message, length));
+    end(context, in_one);
+    hash_pieces(begin_ours(digest), message, PERIOD, length, other);
+    assert_memory_equal(in_one, other, digest->size);
+
+    if (digest->inner) {
+        hash_slices(digest, length, other);
+    } else if (digest->mode == MODE_SHA2_MD) {
+        hash_pieces(begin_oracle(digest), message, PERIOD, length, other);
+    }
+    assert_memory_equal(in_one, other, digest->size);
+}
+
+TEST(past_2_to_the_32_bits)
+{
+    for (int id = 0; id < DIGEST_COUNT; id++) {
+        if (is_long_form() || id == DIGEST_SHA2_256 || id == DIGEST_SHA512_8LANES) {
+            check_length(&digests[id], TWO_TO_32_BITS + PAST);
+        }
+    }
+}
+
+TEST(past_2_to_the_32_bytes_and_as_many_bits_in_each_lane)
+{
+    for (int id = 0; id < DIGEST_COUNT; id++) {
+        const size_t lanes = digests[id].lanes;
+        check_length(&digests[id], (lanes > 8 ? lanes : 8) * TWO_TO_32_BITS + PAST);
+    }
+}
+
+static double cpu_seconds_a_gigabyte(const struct digest *digest, size_t length)
+{
+    const clock_t start = clock();
+    uint8_t out[MAX_DIGEST_SIZE];
+
+    hash_pieces(begin_ours(digest), message, PERIOD, length, out);
+    return (double)(clock() - start) / CLOCKS_PER_SEC * 1e9 / (double)length;
+}
+
+static long peak_kibibytes(void)
+{
+    struct rusage usage;
+
+    assert_int_equal(getrusage(RUSAGE_SELF, &usage), 0);
+    return usage.ru_maxrss;
+}
+
+/* The bounds leave room for a busy machine. Anything quadratic would miss them a hundredfold. */
+TEST(time_is_linear_and_memory_flat_from_100_mb_to_10_gb)
+{
+    static const enum digest_id sample[] = {DIGEST_SHA2_256, DIGEST_MJH_DOUBLE,
+                                            DIGEST_SHA256_16LANES, DIGEST_AVON_16LANES};
+
+    for (int i = 0; i < COUNT_OF(sample); i++) {
+        const struct digest *digest = &digests[sample[i]];
+        const double short_time = cpu_seconds_a_gigabyte(digest, LONGEST / 100);
+        const long short_peak = peak_kibibytes();
+        const double long_time = cpu_seconds_a_gigabyte(digest, LONGEST);
+        const long long_peak = peak_kibibytes();
+
+        print_message("%s: %.2f s/GB and %ld KiB at 100 MB, %.2f s/GB and %ld KiB at 10 GB\n",
+                      digest->name, short_time, short_peak, long_time, long_peak);
+        assert_true(long_time < 2 * short_time);
+        assert_true(long_peak - short_peak < 512);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest quick[] = {cmocka_unit_test(past_2_to_the_32_bits)};
+    const struct CMUnitTest all[] = {
+        /* First, because one long update counts each mapping of the period as resident. */
+        cmocka_unit_test(time_is_linear_and_memory_flat_from_100_mb_to_10_gb),
+        cmocka_unit_test(past_2_to_the_32_bits),
+        cmocka_unit_test(past_2_to_the_32_bytes_and_as_many_bits_in_each_lane),
+    };
+    const int failures = is_long_form() ? cmocka_run_group_tests(all, set_up, NULL)
+                                        : cmocka_run_group_tests(quick, set_up, NULL);
+
+    OSSL_LIB_CTX_free(library);
+    return failures;
+}

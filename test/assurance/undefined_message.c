@@ -1,0 +1,86 @@
+/*
+ * Runs under valgrind, which reports any branch or address that depends on undefined memory. The
+ * message is marked as such. With an argument, that leaky kernel is checked in place of the real
+ * ones.
+ */
+#include <valgrind/memcheck.h>
+
+#include "assurance/leaky.h"
+#include "saved_state.h"
+#include "support/kernels.h"
+
+enum { MOST_STRIPES = 19, SAVED_ROOM = 2048 };
+
+/* Were the digest defined, valgrind would have lost track of the message on the way. */
+static void assert_undefined(const uint8_t *out, size_t size)
+{
+    static const uint8_t all_defined[MAX_DIGEST_SIZE];
+    uint8_t undefined_bits[MAX_DIGEST_SIZE] = {0};
+
+    assert_int_equal(VALGRIND_GET_VBITS(out, undefined_bits, size), 1);
+    assert_memory_not_equal(undefined_bits, all_defined, size);
+}
+
+static void hash_secret(const struct subject *subject, size_t first_part, size_t length)
+{
+    static uint8_t secret[(MOST_STRIPES + 1) * MAX_STRIPE_SIZE];
+    uint8_t saved[SAVED_ROOM];
+    uint8_t out[MAX_DIGEST_SIZE];
+    struct hash hash;
+
+    VALGRIND_MAKE_MEM_UNDEFINED(secret, length);
+    hash_init(&hash, &subject->engine, subject->digest);
+    assert_int_equal(hash_update(&hash, secret, first_part), HASH_OK);
+    if (first_part > 0) {
+        assert_int_equal(hash_save(&hash, saved, sizeof saved), HASH_OK);
+    }
+    assert_int_equal(hash_update(&hash, secret + first_part, length - first_part), HASH_OK);
+    assert_int_equal(hash_final(&hash, out, sizeof out), HASH_OK);
+    assert_undefined(out, subject->digest->size);
+}
+
+/* The lengths reach each loop of the kernel, and each shape of the padding. */
+static void check_kernel(const struct subject *subject, const void *argument)
+{
+    const size_t stripe = subject->digest->stripe_size;
+    const unsigned errors_before = VALGRIND_COUNT_ERRORS;
+
+    (void)argument;
+    for (size_t count = 1; count <= MOST_STRIPES; count++) {
+        hash_secret(subject, 0, count * stripe);
+    }
+    for (size_t rest = 1; rest < stripe; rest += 1 + stripe / 64) {
+        hash_secret(subject, rest, stripe + rest);
+    }
+    if (VALGRIND_COUNT_ERRORS > errors_before) {
+        fail_msg("%s on %s leaks its message", subject->digest->name, subject->backend->name);
+    }
+}
+
+static const char *leak;
+
+TEST(no_branch_or_address_depends_on_the_message)
+{
+    assert_true(RUNNING_ON_VALGRIND);
+    if (!leak) {
+        for_each_kernel(check_kernel);
+        return;
+    }
+    for (const struct backend *backend = leaky_backends; backend->name; backend++) {
+        if (strcmp(backend->name, leak) == 0) {
+            check_kernel(
+                &(struct subject){&digests[DIGEST_AVON], backend, {{[DIGEST_AVON] = backend}}},
+                NULL);
+        }
+    }
+}
+
+int main(int argc, char *argv[])
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_branch_or_address_depends_on_the_message),
+    };
+
+    leak = argc > 1 ? argv[1] : NULL;
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
