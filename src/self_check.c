@@ -1,6 +1,5 @@
 #include "self_check.h"
 
-#include "bytes.h"
 #include "hash.h"
 
 /*
@@ -19,6 +18,17 @@ size_t self_check_length(const struct digest *digest)
     return digest->mode == MODE_SHA2_MD ? SHA2_BYTES : AES_BLOCKS * digest->stripe_size;
 }
 
+/* FNV-1a. A kernel's last call can spoil any part of the digest alone, so every byte counts. */
+uint64_t self_check_fingerprint(const uint8_t *digest, size_t size)
+{
+    uint64_t fingerprint = UINT64_C(0xcbf29ce484222325);
+
+    for (size_t i = 0; i < size; i++) {
+        fingerprint = (fingerprint ^ digest[i]) * UINT64_C(0x100000001b3);
+    }
+    return fingerprint;
+}
+
 bool self_check(const struct engine *engine, const struct digest *digest)
 {
     const size_t length = self_check_length(digest);
@@ -31,5 +41,6 @@ bool self_check(const struct engine *engine, const struct digest *digest)
     }
     hash_init(&hash, engine, digest);
     return hash_update(&hash, message, length) == HASH_OK &&
-           hash_final(&hash, out, sizeof out) == HASH_OK && load_be64(out) == digest->known_answer;
+           hash_final(&hash, out, sizeof out) == HASH_OK &&
+           self_check_fingerprint(out, digest->size) == digest->known_answer;
 }

@@ -1,5 +1,4 @@
 /* Which back end each CPU gets. No kernel runs here, except in the self-check's own tests. */
-#include "bytes.h"
 #include "reference/reference.h"
 #include "self_check.h"
 #include "support/kernels.h"
@@ -110,9 +109,10 @@ TEST(the_known_answers_are_the_reference_models)
         uint8_t out[MAX_DIGEST_SIZE];
 
         reference_digest(digest->name, pattern(), self_check_length(digest), out);
-        if (load_be64(out) != digest->known_answer) {
+        const uint64_t answer = self_check_fingerprint(out, digest->size);
+        if (answer != digest->known_answer) {
             fail_msg("%s's known answer should be 0x%016llx", digest->name,
-                     (unsigned long long)load_be64(out));
+                     (unsigned long long)answer);
         }
     }
 }
