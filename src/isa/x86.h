@@ -98,6 +98,10 @@ INLINE vec vec_xor3(vec a, vec b, vec c)
 /* Callers are done with the masked operand, so the instruction overwrites that one. */
 INLINE vec vec_xor_and(vec b, vec a, vec c)
 {
+#if defined(__clang__) && defined(__AVX__) && !defined(__AVX512VL__)
+    /* clang would make some masks into a form of VMOVQ on which valgrind 3.19 kills the host. */
+    __asm__("" : "+x"(c));
+#endif
     return TERNARY(0x6c, b ^ (a & c));
 }
 
