@@ -60,3 +60,16 @@ run_quietly() {
     output=$(meson test --no-rebuild --print-errorlogs -C "$@" 2>&1) || die "$output"
     grep -E '^(Ok|Fail|Skipped):' <<<"$output" | xargs
 }
+
+# run_checks FORM CHECK...: goes on after a failure, so that one run shows them all.
+run_checks() {
+    local check start arguments=() failed=()
+    [[ $1 == long ]] || arguments=(quick)
+    for check in "${@:2}"; do
+        echo "==== $check"
+        start=$SECONDS
+        "$ROOT/scripts/checks/$check" "${arguments[@]}" || failed+=("$check")
+        echo "==== $check took $((SECONDS - start)) s"
+    done
+    ((${#failed[@]} == 0)) || die "failed: ${failed[*]}"
+}

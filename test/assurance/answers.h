@@ -1,4 +1,5 @@
-/* A client's use of every digest. It asserts nothing, so other threads and processes may call it. */
+/* A client's use of every digest. It asserts nothing, so other threads and processes may call it.
+ */
 #ifndef AESHASH_TEST_ANSWERS_H
 #define AESHASH_TEST_ANSWERS_H
 

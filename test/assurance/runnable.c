@@ -1,4 +1,5 @@
-/* Prints which back ends the tests run on this CPU, which they skip, and which give wrong answers. */
+/* Prints which back ends the tests run on this CPU, which they skip, and which give wrong answers.
+ */
 #include "self_check.h"
 #include "support/kernels.h"
 
