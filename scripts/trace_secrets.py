@@ -90,9 +90,9 @@ class State:
 
     def address(self, memory: Memory) -> Value:
         base = self.registers.get(memory.base) if memory.base else PUBLIC
-        if base and base.frame is not None and not memory.index:
+        if base and base.frame is not None and not memory.scaled:
             return Public(base.frame, base.offset + memory.displacement)
-        return mixed(base, self.registers.get(memory.index) if memory.index else PUBLIC)
+        return mixed(base, self.registers.get(memory.scaled) if memory.scaled else PUBLIC)
 
     def read(self, operand: Operand, size: int) -> Value:
         if isinstance(operand, int):

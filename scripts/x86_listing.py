@@ -16,7 +16,7 @@ class Register(NamedTuple):
 
 class Memory(NamedTuple):
     base: str
-    index: str
+    scaled: str  # the index register
     displacement: int
     is_constant: bool = False  # the stack protector's canary
 
