@@ -74,11 +74,11 @@ class State:
         )
 
     def set(self, name: str, value: Value) -> None:
-        self.registers.pop(name + ".low", None)
         if value:
-            self.registers[name] = value
+            self.registers.update({name: value, name + ".low": PUBLIC})
         else:
             self.registers.pop(name, None)
+            self.registers.pop(name + ".low", None)
 
     def set_flags(self, value: Value) -> None:
         self.set("carry", value)
