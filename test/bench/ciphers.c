@@ -2,6 +2,7 @@
  * Usage: bench_ciphers_BACKEND SECONDS
  * Races the cipher layer and the instructions beneath it, as one back end builds them.
  */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "bench/instructions.h"
@@ -14,6 +15,7 @@ static expanded_key expanded[MAX_KEYS];
 /* Each run's last part is the next run's key. */
 INLINE void expand(int halves, const struct keys *keys, wide value[])
 {
+    assert(keys->size == KEY_128 || keys->size == KEY_256);
     const int parts = halves * (cipher_rounds(keys->size) + 1);
     struct schedule schedule;
 
