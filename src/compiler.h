@@ -49,13 +49,14 @@ INLINE uint32_t spread_bit(uint32_t bit)
 
 enum { CACHE_LINE = 64, PREFETCH_DISTANCE = 4096 };
 
-/* Asks for the `size` bytes that lie a page after `input`. A prefetch never faults. */
-INLINE void prefetch_ahead(const uint8_t *input, int size)
+/*
+ * Stay inside the input. A prefetch never faults, but one of an unmapped page walks the page
+ * tables every time, which in a virtual machine costs hundreds of cycles.
+ */
+INLINE void prefetch(const uint8_t *input, int size)
 {
     UNROLLED (line, size / CACHE_LINE) {
-        /* An integer, because the address may lie outside the caller's object. */
-        const uintptr_t address = (uintptr_t)input + PREFETCH_DISTANCE + line * CACHE_LINE;
-        __builtin_prefetch((const void *)address);
+        __builtin_prefetch(input + line * CACHE_LINE);
     }
 }
 

@@ -53,7 +53,7 @@ testing = declare_dependency(
 
 # A folder is a meson suite, and each file in it a cmocka program.
 foreach suite, names : {
-  'core': ['bounds', 'saved_state', 'selection', 'streaming', 'vectors'],
+  'core': ['bounds', 'groups', 'saved_state', 'selection', 'streaming', 'vectors'],
   'provider': ['calls', 'evp', 'fallback', 'settings'],
 }
   foreach name : names

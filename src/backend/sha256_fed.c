@@ -12,6 +12,7 @@
  * expands a batch of them, which is part of a stripe in a wide tree and several in a narrow one.
  */
 enum { PAIRS = ROUNDS / 2, BATCH = VECTOR_BLOCKS, MAX_QUARTETS_A_STRIPE = 4 };
+enum { QUARTET_SIZE = TREE_STREAMS * SHA2_BLOCK_SIZE, LEAD = PREFETCH_DISTANCE / QUARTET_SIZE };
 
 /* W + K, zipped so that each lane's two words for a round instruction lie together. */
 struct feed {
@@ -33,7 +34,9 @@ INLINE void aim(struct expansion *from, const uint8_t *in, size_t first, size_t 
         const size_t q = first + i < quartets ? first + i : quartets - 1;
         from->quartet[i] = in + q / in_stripe * BLOCK_WORDS * from->row_size + q % in_stripe * 16;
     }
-    prefetch_ahead(in + first * TREE_STREAMS * SHA2_BLOCK_SIZE, WIDTH * SHA2_BLOCK_SIZE);
+    if (first + LEAD + BATCH <= quartets) {
+        prefetch(in + (first + LEAD) * QUARTET_SIZE, BATCH * QUARTET_SIZE);
+    }
 }
 
 INLINE words load_row(const struct expansion *from, int t)

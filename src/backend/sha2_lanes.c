@@ -13,7 +13,7 @@ INLINE void sixteen_rounds(words state[STATE_WORDS], words w[BLOCK_WORDS], int f
     }
 }
 
-static NOINLINE void compress_lanes(uint8_t *state, const uint8_t *in, size_t count,
+static NOINLINE void compress_lanes(uint8_t *state, const uint8_t *in, size_t count, size_t ahead,
                                     size_t row_size)
 {
     words chained[STATE_WORDS];
@@ -23,7 +23,7 @@ static NOINLINE void compress_lanes(uint8_t *state, const uint8_t *in, size_t co
     state_load(chained, state, row_size);
     state_copy(working, chained);
     for (; count > 0; count--, in += BLOCK_WORDS * row_size) {
-        prefetch_share(in, WIDTH, row_size);
+        prefetch(in + ahead, WIDTH * SHA2_BLOCK_SIZE);
         UNROLLED (t, BLOCK_WORDS) {
             w[t] = words_load(in + t * row_size);
         }

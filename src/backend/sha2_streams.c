@@ -51,14 +51,14 @@ INLINE void compress_block(int streams, sha_vec chained[][SHA_STATE_VECS], const
 }
 
 INLINE void compress_streams(int streams, uint8_t *state, const uint8_t *in, size_t count,
-                             size_t row_size)
+                             size_t ahead, size_t row_size)
 {
     sha_vec chained[TREE_STREAMS][SHA_STATE_VECS];
 
     streams_load_state(streams, chained, state, row_size);
     for (; count > 0; count--, in += BLOCK_WORDS * row_size) {
         if (streams > 1) {
-            prefetch_share(in, streams, row_size);
+            prefetch(in + ahead, streams * SHA2_BLOCK_SIZE);
         }
         compress_block(streams, chained, in, row_size);
     }
@@ -67,13 +67,13 @@ INLINE void compress_streams(int streams, uint8_t *state, const uint8_t *in, siz
 
 static void compress_chain(uint8_t *state, const uint8_t *in, size_t count)
 {
-    compress_streams(1, state, in, count, WORD_SIZE);
+    compress_streams(1, state, in, count, 0, WORD_SIZE);
 }
 
-static NOINLINE void compress_lanes(uint8_t *state, const uint8_t *in, size_t count,
+static NOINLINE void compress_lanes(uint8_t *state, const uint8_t *in, size_t count, size_t ahead,
                                     size_t row_size)
 {
-    compress_streams(TREE_STREAMS, state, in, count, row_size);
+    compress_streams(TREE_STREAMS, state, in, count, ahead, row_size);
 }
 
 DEFINE_SHA2_TREES(compress_lanes, TREE_STREAMS)

@@ -33,9 +33,9 @@ INLINE void store_parts(uint8_t *out, const block parts[], int count, int lanes)
         COUNT_OF(m) == 1 ? KEYS128(m[0]) : KEYS256(join(m[0], m[COUNT_OF(m) - 1]));                \
     construction(v, &key)
 
-/* Advances the BLOCK_LANES lanes of digest `id` that `state` and `in` point at. */
-#define DEFINE_ITERATION(function, id, step)                                                       \
-    static void function(uint8_t *state, const uint8_t *in, size_t count)                          \
+/* A group_fn for BLOCK_LANES lanes of digest `id`. A chain is too slow to need prefetching. */
+#define DEFINE_GROUP(function, id, step)                                                           \
+    static void function(uint8_t *state, const uint8_t *in, size_t count, size_t ahead)            \
     {                                                                                              \
         enum { STRIPE = LANES_##id * BLOCK_SIZE_##id };                                            \
         block v[STATE_PARTS(id)];                                                                  \
@@ -43,7 +43,7 @@ INLINE void store_parts(uint8_t *out, const block parts[], int count, int lanes)
                                                                                                    \
         load_parts(v, COUNT_OF(v), state, LANES_##id);                                             \
         for (; count > 0; count--, in += STRIPE) {                                                 \
-            prefetch_ahead(in, LANES_##id > 1 ? STRIPE : 0);                                       \
+            prefetch(in + ahead, LANES_##id > 1 ? (int)sizeof m : 0);                              \
             load_parts(m, COUNT_OF(m), in, LANES_##id);                                            \
             step;                                                                                  \
         }                                                                                          \
@@ -51,8 +51,15 @@ INLINE void store_parts(uint8_t *out, const block parts[], int count, int lanes)
         vec_leave();                                                                               \
     }
 
+#define DEFINE_ITERATION(function, id, step)                                                       \
+    DEFINE_GROUP(function##_group, id, step)                                                       \
+    static void function(uint8_t *state, const uint8_t *in, size_t count)                          \
+    {                                                                                              \
+        function##_group(state, in, count, 0);                                                     \
+    }
+
 #define DEFINE_TREE(function, id, step)                                                            \
-    DEFINE_ITERATION(function##_group, id, step)                                                   \
+    DEFINE_GROUP(function##_group, id, step)                                                       \
     static void function(uint8_t *state, const uint8_t *in, size_t count)                          \
     {                                                                                              \
         compress_in_groups(function##_group, 16 * BLOCK_LANES, 16 * LANES_##id,                    \

@@ -6,14 +6,11 @@
 #include "mode/groups.h"
 #include "sha2/word.h"
 
-/*
- * `group(state, in, count, row_size)` advances the `width` lanes that its pointers point at. A row
- * has one word of every lane of the tree.
- */
+/* `group` is a group_fn for `width` lanes that also takes a row's size: a word of each lane. */
 #define DEFINE_SHA2_TREE(lanes, group, width)                                                      \
-    static void group_of_##lanes(uint8_t *state, const uint8_t *in, size_t count)                  \
+    static void group_of_##lanes(uint8_t *state, const uint8_t *in, size_t count, size_t ahead)    \
     {                                                                                              \
-        group(state, in, count, (size_t)(lanes)*WORD_SIZE);                                        \
+        group(state, in, count, ahead, (size_t)(lanes)*WORD_SIZE);                                 \
     }                                                                                              \
     static void tree_of_##lanes(uint8_t *state, const uint8_t *in, size_t count)                   \
     {                                                                                              \
@@ -35,14 +32,5 @@
 #define DEFINE_SHA2_TREES(group, width) DEFINE_SHA2_TREE(8, group, width)
 #define SHA2_TREE_KERNELS(width) SHA2_TREE_KERNEL(SHA512_8LANES, 8, width)
 #endif
-
-/* A group's share of the prefetching: as many bytes as it reads, from its own place in the stripe.
- */
-INLINE void prefetch_share(const uint8_t *in, int width, size_t row_size)
-{
-    const size_t group_size = (size_t)width * WORD_SIZE;
-    const size_t place = (uintptr_t)in & (row_size - 1) & ~(group_size - 1);
-    prefetch_ahead(in + place * (BLOCK_WORDS - 1), width * SHA2_BLOCK_SIZE);
-}
 
 #endif
