@@ -32,12 +32,21 @@ fetch_sysroot() {
 configure_cross() {
     local name=$1 architecture=$2 family=$3 endian=$4 qemu=$5
     local folder=$ROOT/build-$name triplet=$name-linux-gnu
-    local sysroot=$folder/sysroot multiarch libraries
+    local sysroot=$folder/sysroot multiarch libraries library
 
     need_packages "gcc-$triplet" "libc6-dev-$architecture-cross" qemu-user
     fetch_sysroot "$sysroot" "$architecture"
     multiarch=$("$triplet-gcc" -print-multiarch)
     libraries=$sysroot/usr/lib/$multiarch
+
+    # pkg-config garbles a sysroot with a space in its path, so it gives no paths here.
+    mkdir -p "$folder/pkgconfig"
+    for library in libcrypto cmocka; do
+        {
+            grep -E '^(Name|Description|Version):' "$libraries/pkgconfig/$library.pc"
+            echo "Libs: -l${library#lib}"
+        } >"$folder/pkgconfig/$library.pc"
+    done
     [[ -f $folder/cross.ini ]] || cat >"$folder/cross.ini" <<END
 [binaries]
 c = '$triplet-gcc'
@@ -48,11 +57,11 @@ exe_wrapper = ['$qemu', '-L', '$sysroot', '-E', 'LD_LIBRARY_PATH=$libraries']
 
 [properties]
 needs_exe_wrapper = true
-sys_root = '$sysroot'
-pkg_config_libdir = ['$libraries/pkgconfig']
+pkg_config_libdir = ['$folder/pkgconfig']
 
 [built-in options]
 c_args = ['-isystem', '$sysroot/usr/include', '-isystem', '$sysroot/usr/include/$multiarch']
+c_link_args = ['-L$libraries']
 
 [host_machine]
 system = 'linux'
