@@ -15,6 +15,10 @@ if cc.get_id() == 'gcc'
   keep_order = ['-fno-schedule-insns2']
 endif
 
+# With only 16 registers, clang's own order leaves two of the AES trees 20% behind gcc's.
+top_down = ['-mllvm', '-misched-topdown']
+top_down = cc.get_id() == 'clang' and cc.has_multi_arguments(top_down) ? top_down : []
+
 parts = {
   'aes_chains': ['aes_chains.c', best_order],
   'aes_clmul': ['aes_clmul.c', best_order],
@@ -55,7 +59,7 @@ if host_machine.cpu_family() == 'x86_64'
     ['vaes-vbmi', ['aes_trees'], vaes + avx512 + vbmi + w512, 'CPU_AMD'],
     ['vaes-avx512', ['aes_trees'], vaes + avx512 + w512, '0'],
     ['vaes-avx2', ['aes_trees'], vaes + ['-mavx2'] + w256, '0'],
-    ['aesni-avx', ['aes_trees'], ['-maes', '-mavx'], '0'],
+    ['aesni-avx', ['aes_trees'], ['-maes', '-mavx'] + top_down, '0'],
     ['aesni', ['aes_trees'], ['-maes', '-msse4.1'], '0'],
 
     ['shani-avx512-256', ['sha256_fed'], sha + avx512 + w256, 'CPU_ZEN4'],
