@@ -12,11 +12,6 @@ export UBSAN_OPTIONS=print_stacktrace=1
 
 CLANG_PACKAGES=(clang libclang-rt-dev llvm)
 
-# Prints the comment that the calling script opens with.
-usage() {
-    sed -n '2,/^$/s/^# \{0,1\}//p' "$0"
-}
-
 # read_form [quick]: sets FORM to quick or long, and tells the test programs.
 read_form() {
     case "$#:${1-}" in

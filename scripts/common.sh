@@ -11,6 +11,11 @@ die() {
     exit 1
 }
 
+# Prints the comment that the calling script opens with.
+usage() {
+    sed -n '2,/^$/s/^# \{0,1\}//p' "$0"
+}
+
 # Prints a command as it could be typed, then runs it.
 show() {
     printf '$%s\n' "$(printf ' %q' "$@")" >&2
