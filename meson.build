@@ -52,7 +52,7 @@ module = shared_module(
 )
 
 # OpenSSL is silent about a module that it cannot find, so each copy of a snippet says where it is.
-with_module = [python, files('conf/with_module.py'), '@INPUT@']
+with_module = [python, files('provider/with_module.py'), '@INPUT@']
 foreach snippet : ['aeshash.cnf', 'aeshash-sha2.cnf']
   configure_file(
     input: 'conf' / snippet,

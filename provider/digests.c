@@ -2,9 +2,9 @@
 #include <openssl/core_names.h>
 
 #include "bytes.h"
+#include "core/saved_state.h"
 #include "params.h"
 #include "provider.h"
-#include "saved_state.h"
 
 /* Newer than the oldest headers that we build with. Older hosts ignore them. */
 #ifndef OSSL_FUNC_DIGEST_COPYCTX
@@ -194,7 +194,7 @@ static int get_params(const struct digest *digest, OSSL_PARAM requests[])
         {0, NULL},                                                                                 \
     };
 #define TREE CHAIN
-#include "digests.def"
+#include "core/digests.def"
 
 /* Names are global in OpenSSL, so only the drop-ins have aliases: exactly OpenSSL's own. */
 static const char *names_of(const struct digest *digest)
@@ -214,7 +214,7 @@ void provider_list_digests(struct provider *provider)
     static const OSSL_DISPATCH *const functions[DIGEST_COUNT] = {
 #define CHAIN(id, ...) functions_##id,
 #define TREE CHAIN
-#include "digests.def"
+#include "core/digests.def"
     };
     OSSL_ALGORITHM *next = provider->algorithms;
 

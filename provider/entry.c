@@ -1,9 +1,9 @@
 /* The module's one export, and the provider's own functions. */
 #include <openssl/core_names.h>
 
+#include "core/self_check.h"
 #include "params.h"
 #include "provider.h"
-#include "self_check.h"
 
 #define PARAM_BACKENDS "backends"
 #define PARAM_FALLBACKS "fallbacks"

@@ -7,7 +7,6 @@ provider_library = static_library(
   'host.c',
   'params.c',
   'report.c',
-  'settings.c',
   c_args: ['-D_GNU_SOURCE', '-DAESHASH_VERSION="@0@"'.format(meson.project_version())],
   # Headers alone: linking libcrypto could pull a second copy of it into the host.
   dependencies: libcrypto.partial_dependency(compile_args: true, includes: true),

@@ -2,9 +2,9 @@
 #ifndef AESHASH_PROVIDER_PROVIDER_H
 #define AESHASH_PROVIDER_PROVIDER_H
 
-#include "engine.h"
+#include "core/settings.h"
 #include "host.h"
-#include "settings.h"
+#include "select/engine.h"
 
 /* The strings that the provider reports. They share one allocation, which the first begins. */
 struct report {

@@ -1,6 +1,6 @@
 /* What the provider tells people and programs about itself. */
+#include "core/text.h"
 #include "provider.h"
-#include "text.h"
 
 #ifdef __clang__
 #define COMPILER "clang " __clang_version__

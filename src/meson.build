@@ -2,28 +2,29 @@ core_includes = include_directories('.')
 
 constants = custom_target(
   'constants.c',
-  input: ['generate_constants.py', 'digests.def'],
+  input: ['kernel/generate_constants.py', 'core/digests.def'],
   output: 'constants.c',
   command: [python, '@INPUT@', '@OUTPUT@'],
 )
 
-subdir('backend')
+subdir('kernel')
 
 core_library = static_library(
   'core',
   constants,
-  'backend/list.c',
-  'cipher/planes.c',
-  'cipher/sbox.c',
-  'cipher/sliced.c',
-  'cpu.c',
-  'digest.c',
-  'engine.c',
-  'hash.c',
+  'kernel/list.c',
+  'kernel/cipher/planes.c',
+  'kernel/cipher/sbox.c',
+  'kernel/cipher/sliced.c',
+  'select/cpu.c',
+  'core/digest.c',
+  'select/engine.c',
+  'core/hash.c',
   'mode/chain.c',
-  'mode/tree.c',
-  'saved_state.c',
-  'self_check.c',
+  'mode/lanes.c',
+  'core/saved_state.c',
+  'core/self_check.c',
+  'core/settings.c',
   include_directories: core_includes,
   gnu_symbol_visibility: 'hidden',
   link_whole: backend_libraries,

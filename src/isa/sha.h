@@ -14,7 +14,7 @@
 #ifndef AESHASH_ISA_SHA_H
 #define AESHASH_ISA_SHA_H
 
-#include "sha2/word.h"
+#include "kernel/sha2/word.h"
 
 enum {
     SHA_VEC_WORDS = 16 / WORD_SIZE,

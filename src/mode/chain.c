@@ -1,7 +1,7 @@
 #include "mode/chain.h"
 
 #include "bytes.h"
-#include "constants.h"
+#include "kernel/constants.h"
 
 static const uint8_t zero_stripe[MAX_STRIPE_SIZE];
 

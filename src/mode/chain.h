@@ -2,7 +2,7 @@
 #ifndef AESHASH_MODE_CHAIN_H
 #define AESHASH_MODE_CHAIN_H
 
-#include "engine.h"
+#include "select/engine.h"
 
 enum { PADDING_MARK = 0x80 };
 

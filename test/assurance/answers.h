@@ -3,7 +3,7 @@
 #ifndef AESHASH_TEST_ANSWERS_H
 #define AESHASH_TEST_ANSWERS_H
 
-#include "digest.h"
+#include "core/digest.h"
 #include "support/openssl.h"
 
 /* A cmocka fixture: has the reference model hash the message, for the functions below. */

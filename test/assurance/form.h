@@ -1,4 +1,4 @@
-/* These tests have a quick form, which the suite runs, and a long one for scripts/checks/. */
+/* These tests have a quick form, which the suite runs, and a long one for test/checks/. */
 #ifndef AESHASH_TEST_FORM_H
 #define AESHASH_TEST_FORM_H
 

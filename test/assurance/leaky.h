@@ -2,7 +2,7 @@
 #ifndef AESHASH_TEST_LEAKY_H
 #define AESHASH_TEST_LEAKY_H
 
-#include "kernel.h"
+#include "kernel/kernel.h"
 
 /* Each stands in for AVON. A row without a name ends the list. */
 extern const struct backend leaky_backends[];

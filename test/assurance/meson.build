@@ -6,7 +6,7 @@ foreach name : ['avalanche', 'counts', 'reload', 'small_stack', 'threads']
   test(name, program, suite: 'assurance', env: test_env, depends: module, timeout: test_timeout)
 endforeach
 
-# Programs that only scripts/checks/ builds and runs.
+# Programs that only test/checks/ builds and runs.
 on_demand = {'build_by_default': false, 'dependencies': testing}
 leaky = static_library('leaky', 'leaky.c', kwargs: on_demand)
 planted_list = static_library('planted_list', 'planted_list.c', kwargs: on_demand)

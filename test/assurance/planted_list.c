@@ -7,12 +7,12 @@
 #define BACKEND_ROW(symbol)                                                                        \
     extern const struct backend symbol;                                                            \
     static struct backend copy_of_##symbol;
-#include "backend/backends.def"
+#include "kernel/backends.def"
 #undef BACKEND_ROW
 
 const struct backend *const backends[] = {
 #define BACKEND_ROW(symbol) &copy_of_##symbol,
-#include "backend/backends.def"
+#include "kernel/backends.def"
 #undef BACKEND_ROW
     NULL,
 };
@@ -64,7 +64,7 @@ __attribute__((constructor)) static void copy_and_plant(void)
 #define BACKEND_ROW(symbol)                                                                        \
     copy_of_##symbol = symbol;                                                                     \
     plant(&copy_of_##symbol, &ahead);
-#include "backend/backends.def"
+#include "kernel/backends.def"
     if (!number) {
         fprintf(stderr, "functions: %ld\n", -1 - ahead);
     }

@@ -1,6 +1,6 @@
 /* Prints which back ends the tests run on this CPU, which they skip, and which give wrong answers.
  */
-#include "self_check.h"
+#include "core/self_check.h"
 #include "support/kernels.h"
 
 typedef bool backend_test(const struct backend *backend);

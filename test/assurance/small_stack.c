@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 #include "assurance/answers.h"
-#include "self_check.h"
+#include "core/self_check.h"
 #include "support/kernels.h"
 
 /* Some systems refuse so small a stack, so it is the top of a larger one that faults. */

@@ -6,7 +6,7 @@
 #include <valgrind/memcheck.h>
 
 #include "assurance/leaky.h"
-#include "saved_state.h"
+#include "core/saved_state.h"
 #include "support/kernels.h"
 
 enum { MOST_STRIPES = 19, SAVED_ROOM = 2048 };

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "bench/instructions.h"
-#include "cipher/iterate.h"
+#include "kernel/cipher/iterate.h"
 
 /* Where each run starts from and ends up, so that the compiler can neither guess nor drop it. */
 static uint8_t values[MAX_KEYS][32];

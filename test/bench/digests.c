@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #include "bench/subjects.h"
-#include "engine.h"
+#include "select/engine.h"
 
 enum { FIRST_SUBJECT = 3, SUBJECT_FIELDS = 5, PAGE = 4096 };
 

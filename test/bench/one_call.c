@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "compiler.h"
-#include "kernel.h"
+#include "kernel/kernel.h"
 
 static uint8_t state[MAX_STATE_SIZE];
 static uint8_t message[1 << 16];

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "cpu.h"
+#include "select/cpu.h"
 
 enum { MIN_SAMPLES = 3, MAX_SAMPLES = 1000 };
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "compiler.h"
-#include "hash.h"
+#include "core/hash.h"
 
 struct subject {
     struct message message;

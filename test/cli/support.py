@@ -74,8 +74,8 @@ class CommandTest(unittest.TestCase):
 
     def snippet_for(self, module, snippet):
         """A copy of a snippet that loads another module file."""
-        conf = ROOT / "conf"
-        self.run_command(sys.executable, conf / "with_module.py", conf / snippet, module, snippet)
+        copier = ROOT / "provider" / "with_module.py"
+        self.run_command(sys.executable, copier, ROOT / "conf" / snippet, module, snippet)
         return self.folder / snippet
 
     def watched(self, snippet="aeshash-sha2.cnf"):

@@ -1,6 +1,6 @@
 /* A host that knows copyctx copies a hash into another without allocating. */
 #include "clients/hashing.h"
-#include "digest.h"
+#include "core/digest.h"
 
 static unsigned allocations;
 

@@ -2,7 +2,7 @@
 #include <openssl/core_names.h>
 #include <openssl/kdf.h>
 
-#include "digest.h"
+#include "core/digest.h"
 #include "reference/reference.h"
 #include "support/openssl.h"
 

@@ -1,7 +1,7 @@
 #include "core/cipher_probe.h"
 
-#include "backend/backend.h"
-#include "cipher/cipher.h"
+#include "kernel/backend.h"
+#include "kernel/cipher/cipher.h"
 
 INLINE wide load_wide(const struct probe_value *value)
 {

@@ -2,7 +2,7 @@
 #ifndef AESHASH_TEST_CIPHER_PROBE_H
 #define AESHASH_TEST_CIPHER_PROBE_H
 
-#include "kernel.h"
+#include "kernel/kernel.h"
 
 enum { PROBE_MAX_LANES = 16, PROBE_MAX_KEYS = 4, PROBE_MAX_PARTS = 30 };
 

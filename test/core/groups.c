@@ -1,5 +1,5 @@
 /* The driver of the trees' kernels, with a kernel that only notes where it is sent. */
-#include "mode/groups.h"
+#include "kernel/groups.h"
 #include "support/testing.h"
 
 enum { ROW = 64, ROWS = 16, STRIPE = ROWS * ROW, MOST_STRIPES = 20 };

@@ -1,5 +1,5 @@
 /* Saved states: alike on every back end and machine, and refused when they are not right. */
-#include "saved_state.h"
+#include "core/saved_state.h"
 #include "reference/reference.h"
 #include "support/kernels.h"
 

@@ -1,6 +1,6 @@
 /* Which back end each CPU gets. No kernel runs here, except in the self-check's own tests. */
+#include "core/self_check.h"
 #include "reference/reference.h"
-#include "self_check.h"
 #include "support/kernels.h"
 
 enum {

@@ -1,5 +1,5 @@
 /* Random messages, splits, alignments and copies, against the reference model. */
-#include "constants.h"
+#include "kernel/constants.h"
 #include "reference/reference.h"
 #include "support/kernels.h"
 

@@ -3,8 +3,8 @@
  * random bytes would never get past the header.
  */
 #include "bytes.h"
+#include "core/saved_state.h"
 #include "fuzz/steered.h"
-#include "saved_state.h"
 
 enum { ROOM = 2048, CHECKSUM_SIZE = 4 };
 

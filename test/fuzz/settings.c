@@ -4,8 +4,8 @@
  */
 #include <strings.h>
 
+#include "core/settings.h"
 #include "fuzz/target.h"
-#include "settings.h"
 
 #define SPACES " \t\r\n"
 

@@ -2,8 +2,8 @@
 #ifndef AESHASH_TEST_FUZZ_STEERED_H
 #define AESHASH_TEST_FUZZ_STEERED_H
 
+#include "core/hash.h"
 #include "fuzz/target.h"
-#include "hash.h"
 #include "support/fake_core.h"
 
 /* Loads the provider on the first call, and undoes the last input's steering on the others. */

@@ -1,5 +1,5 @@
 /* The provider's functions, called as any host might: out of order, and with bad arguments. */
-#include "hash.h"
+#include "core/hash.h"
 #include "reference/reference.h"
 #include "support/fake_core.h"
 

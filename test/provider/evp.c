@@ -1,6 +1,6 @@
 /* The module as an EVP client sees it. */
+#include "core/self_check.h"
 #include "reference/reference.h"
-#include "self_check.h"
 #include "support/kernels.h"
 #include "support/openssl.h"
 

@@ -1,5 +1,5 @@
 /* The self-check at load, with a list of back ends of this file's own in place of the build's. */
-#include "kernel.h"
+#include "kernel/kernel.h"
 #include "support/fake_core.h"
 
 extern const struct backend backend_aes_chains_portable, backend_aes_clmul_portable,

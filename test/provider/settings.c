@@ -1,5 +1,5 @@
 /* The meaning of the settings' text. */
-#include "settings.h"
+#include "core/settings.h"
 #include "support/testing.h"
 
 static struct settings parsed(const char *variable, const char *key, const char *sha2)

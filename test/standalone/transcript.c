@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "saved_state.h"
+#include "core/saved_state.h"
 
 static void print_result(const struct engine *engine, const struct digest *digest, size_t length,
                          bool saved_state)

@@ -1,6 +1,6 @@
 #include "support/kernels.h"
 
-#include "self_check.h"
+#include "core/self_check.h"
 
 static struct kernel watched;
 static size_t watched_calls;

@@ -2,7 +2,7 @@
 #ifndef AESHASH_TEST_KERNELS_H
 #define AESHASH_TEST_KERNELS_H
 
-#include "hash.h"
+#include "core/hash.h"
 #include "support/testing.h"
 
 struct subject {

@@ -1,8 +1,0 @@
-/* The construction that also multiplies. It is apart so that the others run without PCLMULQDQ. */
-#include "backend/backend.h"
-#include "cipher/iterate.h"
-#include "construction/qpb_dbl.h"
-
-DEFINE_ITERATION(qpb_chain, QPB_DBL, ON_MESSAGE(qpb_dbl))
-
-EXPORT_KERNELS(KERNEL(QPB_DBL, qpb_chain));

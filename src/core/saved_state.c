@@ -1,0 +1,174 @@
+#include "core/saved_state.h"
+
+#include "bytes.h"
+
+/* aeshash's format: the header, the state, the buffer, and a checksum. */
+static const char own_magic[] = "aeshash";
+enum { OWN_VERSION = 1 };
+enum { VERSION_AT = 7, NAME_AT = 8, NAME_SIZE = 32, LENGTH_AT = 40, OWN_HEADER = 48, CRC_SIZE = 4 };
+
+/* OpenSSL's format for SHA-2: the header, the state, two words of bit count, and the buffer. */
+enum { MAGIC_SIZE = 8, DIGEST_SIZE_AT = 8, BUFFERED_AT = 12, OPENSSL_HEADER = 16 };
+
+static const char *openssl_magic(const struct digest *digest)
+{
+    return digest->id == DIGEST_SHA2_256 ? "SHA256v1" : "SHA512v1";
+}
+
+static size_t sha2_word_size(const struct digest *digest)
+{
+    return digest->state_size / 8;
+}
+
+size_t saved_state_size(const struct digest *digest)
+{
+    const size_t frame = digest_is_drop_in(digest) ? OPENSSL_HEADER + 2 * sha2_word_size(digest)
+                                                   : OWN_HEADER + CRC_SIZE;
+    return frame + digest->state_size + digest->stripe_size;
+}
+
+/* CRC-32 as in zlib. Bit by bit, because the bytes are secret and must not index a table. */
+static uint32_t crc32_of(const uint8_t *bytes, size_t size)
+{
+    uint32_t crc = UINT32_MAX;
+
+    for (size_t i = 0; i < size; i++) {
+        crc ^= bytes[i];
+        for (int bit = 0; bit < 8; bit++) {
+            crc = crc >> 1 ^ (0xedb88320 & spread_bit(crc & 1));
+        }
+    }
+    return ~crc;
+}
+
+/* Our SHA-2 state has big-endian words, and OpenSSL saves little-endian ones. */
+static void copy_swapping_words(uint8_t *to, const uint8_t *from, const struct digest *digest)
+{
+    for (size_t i = 0; i < digest->state_size; i++) {
+        to[i] = from[i ^ (sha2_word_size(digest) - 1)];
+    }
+}
+
+/* Both writers get zeroed memory, and leave out the buffer's stale bytes. */
+static void save_own(const struct hash *hash, uint8_t *out)
+{
+    const struct digest *digest = hash->digest;
+    const size_t checked = saved_state_size(digest) - CRC_SIZE;
+
+    memcpy(out, own_magic, VERSION_AT);
+    out[VERSION_AT] = OWN_VERSION;
+    memcpy(out + NAME_AT, digest->name, strlen(digest->name) + 1);
+    store_be64(out + LENGTH_AT, hash->length);
+    memcpy(out + OWN_HEADER, hash->bytes, digest->state_size + hash_buffered(digest, hash->length));
+    store_be32(out + checked, crc32_of(out, checked));
+}
+
+static void save_openssl(const struct hash *hash, uint8_t *out)
+{
+    const struct digest *digest = hash->digest;
+    const size_t buffered = hash_buffered(digest, hash->length);
+    uint8_t *count = out + OPENSSL_HEADER + digest->state_size;
+
+    memcpy(out, openssl_magic(digest), MAGIC_SIZE);
+    store_le32(out + DIGEST_SIZE_AT, (uint32_t)digest->size);
+    store_le32(out + BUFFERED_AT, (uint32_t)buffered);
+    copy_swapping_words(out + OPENSSL_HEADER, hash->bytes, digest);
+    store_le64(count, 8 * hash->length);
+    memcpy(count + 2 * sha2_word_size(digest), hash->bytes + digest->state_size, buffered);
+}
+
+enum hash_status hash_save(const struct hash *hash, uint8_t *out, size_t room)
+{
+    const size_t size = saved_state_size(hash->digest);
+
+    if (hash->finished) {
+        return HASH_ALREADY_FINAL;
+    }
+    if (room < size) {
+        return HASH_OUTPUT_TOO_SMALL;
+    }
+    memset(out, 0, size);
+    if (digest_is_drop_in(hash->digest)) {
+        save_openssl(hash, out);
+    } else {
+        save_own(hash, out);
+    }
+    return HASH_OK;
+}
+
+/* Whose state this is, from a header that is there in full. */
+static enum hash_status identify(const struct digest *digest, const uint8_t *in)
+{
+    const bool is_own = memcmp(in, own_magic, VERSION_AT) == 0;
+    const bool is_openssl = memcmp(in, "SHA", 3) == 0;
+
+    if (!is_own && !is_openssl) {
+        return HASH_STATE_DAMAGED;
+    }
+    if (digest_is_drop_in(digest)) {
+        /* SHA-224 and SHA-384 share the magic, and differ in size. */
+        return memcmp(in, openssl_magic(digest), MAGIC_SIZE) == 0 &&
+                       load_le32(in + DIGEST_SIZE_AT) == digest->size
+                   ? HASH_OK
+                   : HASH_STATE_OF_OTHER_DIGEST;
+    }
+    if (is_own && in[VERSION_AT] != OWN_VERSION) {
+        return HASH_STATE_UNKNOWN_VERSION;
+    }
+    return is_own && strncmp((const char *)in + NAME_AT, digest->name, NAME_SIZE) == 0
+               ? HASH_OK
+               : HASH_STATE_OF_OTHER_DIGEST;
+}
+
+static enum hash_status restore_own(struct hash *hash, const uint8_t *in, size_t size)
+{
+    const uint64_t length = load_be64(in + LENGTH_AT);
+    const size_t checked = size - CRC_SIZE;
+
+    if (load_be32(in + checked) != crc32_of(in, checked) || length > HASH_MAX_LENGTH) {
+        return HASH_STATE_DAMAGED;
+    }
+    hash->length = length;
+    memcpy(hash->bytes, in + OWN_HEADER, checked - OWN_HEADER);
+    return HASH_OK;
+}
+
+static enum hash_status restore_openssl(struct hash *hash, const uint8_t *in)
+{
+    const struct digest *digest = hash->digest;
+    const uint8_t *count = in + OPENSSL_HEADER + digest->state_size;
+    const uint8_t *buffer = count + 2 * sha2_word_size(digest);
+    const uint64_t bits = load_le64(count);
+
+    if (bits % 8 != 0 || load_le32(in + BUFFERED_AT) != hash_buffered(digest, bits / 8)) {
+        return HASH_STATE_DAMAGED;
+    }
+    if (buffer > count + sizeof bits && load_le64(count + sizeof bits) != 0) {
+        return HASH_MESSAGE_TOO_LONG;
+    }
+    hash->length = bits / 8;
+    copy_swapping_words(hash->bytes, in + OPENSSL_HEADER, digest);
+    memcpy(hash->bytes + digest->state_size, buffer, digest->stripe_size);
+    return HASH_OK;
+}
+
+enum hash_status hash_restore(struct hash *hash, const uint8_t *in, size_t size)
+{
+    const struct digest *digest = hash->digest;
+
+    if (!in) {
+        return HASH_NULL_POINTER;
+    }
+    enum hash_status status = size < OWN_HEADER ? HASH_STATE_WRONG_SIZE : identify(digest, in);
+    if (status != HASH_OK) {
+        return status;
+    }
+    if (size != saved_state_size(digest)) {
+        return HASH_STATE_WRONG_SIZE;
+    }
+    status = digest_is_drop_in(digest) ? restore_openssl(hash, in) : restore_own(hash, in, size);
+    if (status == HASH_OK) {
+        hash->finished = false;
+    }
+    return status;
+}

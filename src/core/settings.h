@@ -1,0 +1,28 @@
+/* The meaning of the configuration keys and the environment variable. */
+#ifndef AESHASH_CORE_SETTINGS_H
+#define AESHASH_CORE_SETTINGS_H
+
+#include <stdbool.h>
+
+#include "select/cpu.h"
+
+#define CPU_DISABLE_VARIABLE "AESHASH_CPU_DISABLE"
+#define CPU_DISABLE_KEY "cpu_disable"
+#define SHA2_KEY "sha2"
+
+/* As the user wrote them; NULL where unset. */
+struct raw_settings {
+    const char *cpu_disable_variable;
+    const char *cpu_disable;
+    const char *sha2;
+};
+
+struct settings {
+    cpu_features disabled;
+    bool offer_sha2;   /* never with a problem */
+    char problem[768]; /* empty, or what is wrong with each bad setting */
+};
+
+void settings_parse(struct settings *settings, const struct raw_settings *raw);
+
+#endif

@@ -1,0 +1,8 @@
+/* The construction that also multiplies. It is apart so that the others run without PCLMULQDQ. */
+#include "kernel/backend.h"
+#include "kernel/cipher/iterate.h"
+#include "kernel/construction/qpb_dbl.h"
+
+DEFINE_ITERATION(qpb_chain, QPB_DBL, ON_MESSAGE(qpb_dbl))
+
+EXPORT_KERNELS(KERNEL(QPB_DBL, qpb_chain));

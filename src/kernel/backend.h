@@ -1,0 +1,68 @@
+/*
+ * What every file in this folder ends with. The build compiles each several times, with different
+ * flags, and names the result by BACKEND_SYMBOL, BACKEND_NAME and BACKEND_SUITS.
+ */
+#ifndef AESHASH_KERNEL_BACKEND_H
+#define AESHASH_KERNEL_BACKEND_H
+
+#include "kernel/kernel.h"
+
+/* The gate comes from what the compiler was allowed to use, so it cannot drift from the flags. */
+enum {
+    BACKEND_NEEDS = 0
+#ifndef PORTABLE
+#ifdef __SSSE3__
+                    | CPU_SSSE3
+#endif
+#ifdef __SSE4_1__
+                    | CPU_SSE41
+#endif
+#ifdef __AVX__
+                    | CPU_AVX
+#endif
+#ifdef __AVX2__
+                    | CPU_AVX2
+#endif
+#if defined(__BMI__) || defined(__BMI2__)
+                    | CPU_BMI2
+#endif
+#ifdef __AVX512F__
+                    | CPU_AVX512
+#endif
+#ifdef __AVX512VBMI__
+                    | CPU_VBMI
+#endif
+#ifdef __AES__
+                    | CPU_AES
+#endif
+#ifdef __VAES__
+                    | CPU_VAES
+#endif
+#ifdef __PCLMUL__
+                    | CPU_CLMUL
+#endif
+#ifdef __GFNI__
+                    | CPU_GFNI
+#endif
+#ifdef __SHA__
+                    | CPU_SHA256
+#endif
+#ifdef __ARM_NEON
+                    | CPU_NEON
+#endif
+/* Arm's compilers have one switch for several features, so there the build says which are used. */
+#ifdef BACKEND_USES
+                    | BACKEND_USES
+#endif
+#endif
+};
+
+/* Takes designated initialisers: KERNEL(id, function), ... */
+#define EXPORT_KERNELS(...)                                                                        \
+    extern const struct backend BACKEND_SYMBOL;                                                    \
+    const struct backend BACKEND_SYMBOL = {                                                        \
+        BACKEND_NAME, BACKEND_NEEDS, BACKEND_SUITS, {__VA_ARGS__}}
+
+#define KERNEL(id, function) [DIGEST_##id] = {.compress = (function)}
+
+#endif

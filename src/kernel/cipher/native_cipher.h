@@ -1,0 +1,136 @@
+/* cipher.h on AES instructions. The calls of a batch and their key schedule go round by round. */
+#ifndef AESHASH_KERNEL_CIPHER_NATIVE_CIPHER_H
+#define AESHASH_KERNEL_CIPHER_NATIVE_CIPHER_H
+
+#include "kernel/cipher/schedule.h"
+
+INLINE vec key_part(const struct keys *keys, const struct schedule *schedule, int n, int key,
+                    int stream)
+{
+    return keys->expanded ? vec_repeat(keys->expanded[key].part[n])
+                          : schedule->part[n][key * STREAMS + stream];
+}
+
+/* Round 0 only adds the key. */
+INLINE void apply_round(aes_state *state, int round, int rounds, vec key, vec input, vec addend)
+{
+    if (round == 0) {
+        *state = aes_begin(input, key);
+    } else if (round < rounds) {
+        *state = aes_round(*state, key);
+    } else {
+        *state = aes_last_round(*state, vec_xor(key, addend));
+    }
+}
+
+/* A key that is still owed moves with its block, off the critical path. Fixed keys come moved. */
+#ifdef HAS_OWED_KEYS
+#define FIXED_WIDE_KEYS widened_rijndael256_keys
+#else
+#define aes_widen_owed_keys(left, right) ((void)0)
+#define FIXED_WIDE_KEYS fixed_rijndael256_keys
+#endif
+
+INLINE void widen(const struct keys *keys, aes_state *left, aes_state *right)
+{
+    aes_widen_rows(left, right);
+    if (!keys->fixed) {
+        aes_widen_owed_keys(left, right);
+    }
+}
+
+INLINE void encrypt_by_halves(int halves, wide out[], const struct keys *keys, int count,
+                              const struct wide_call calls[])
+{
+    const int rounds = cipher_rounds(keys->size);
+    struct schedule schedule;
+    aes_state left[MAX_CALLS][STREAMS];
+    aes_state right[MAX_CALLS][STREAMS];
+
+    if (!keys->expanded) {
+        schedule_start(&schedule, keys);
+    }
+    UNROLLED (round, rounds + 1) {
+        const int n = halves * round;
+        UNROLLED (half, keys->expanded ? 0 : halves) {
+            schedule_step(&schedule, keys, n + half);
+        }
+        UNROLLED (i, count * STREAMS) {
+            const int c = i / STREAMS;
+            const int s = i % STREAMS;
+            if (halves == 2 && round > 0) {
+                widen(keys, &left[c][s], &right[c][s]);
+            }
+            apply_round(&left[c][s], round, rounds, key_part(keys, &schedule, n, calls[c].key, s),
+                        calls[c].input.left.stream[s], calls[c].addend.left.stream[s]);
+            if (halves == 2) {
+                apply_round(&right[c][s], round, rounds,
+                            key_part(keys, &schedule, n + 1, calls[c].key, s),
+                            calls[c].input.right.stream[s], calls[c].addend.right.stream[s]);
+            }
+        }
+    }
+    UNROLLED (c, count) {
+        EACH_STREAM (s) {
+            out[c].left.stream[s] = aes_value(left[c][s]);
+            out[c].right.stream[s] = halves == 2 ? aes_value(right[c][s]) : vec_zero();
+        }
+    }
+}
+
+INLINE void encrypt_batch(int halves, wide out[], const struct keys *keys, int count,
+                          const struct wide_call calls[])
+{
+#ifdef HAS_WHOLE_RIJNDAEL
+    /* Whole blocks take half the operations, but are slow to get in and out of. */
+    if (halves == 2 && keys->fixed && count > 2) {
+        vec left[MAX_CALLS];
+        vec right[MAX_CALLS];
+        const uint8_t *round_keys[MAX_CALLS];
+
+        UNROLLED (i, count) {
+            left[i] = calls[i].input.left.stream[0];
+            right[i] = calls[i].input.right.stream[0];
+            round_keys[i] = (const uint8_t *)&keys->expanded[calls[i].key];
+        }
+        rijndael256_whole(count, left, right, round_keys);
+        UNROLLED (i, count) {
+            out[i] = wide_xor2(join(block_of(left[i]), block_of(right[i])), calls[i].addend);
+        }
+        return;
+    }
+#endif
+    encrypt_by_halves(halves, out, keys, count, calls);
+}
+
+/* AESKEYGENASSIST is slow on Intel and has no wide form. It is this shuffle and a last round. */
+#define ASSIST_SOURCE(row, column, unused)                                                         \
+    (4 * ((((column) - (row)) & 3) | 1) + (((row) + (((column) - (row)) & 1)) & 3))
+
+INLINE vec one_round(const struct round_call *call, int stream)
+{
+    static const uint8_t assist_order[16] = BYTE_ORDER_OF(ASSIST_SOURCE, 0);
+    const vec state = call->state.stream[stream];
+    const vec key = call->key.stream[stream];
+
+    if (call->kind == AESKEYGENASSIST) {
+        const vec shuffled = vec_shuffle(state, assist_order);
+        return aes_value(aes_last_round(aes_begin(shuffled, vec_zero()), key));
+    }
+    /* One chain is bound by latency, so it spends an XOR to start the round without the key. */
+    if (call->kind == AESENC_LATE_KEY && BLOCK_LANES == 1) {
+        return vec_xor(aes_value(aes_round(aes_begin(state, vec_zero()), vec_zero())), key);
+    }
+    return aes_value(aes_round(aes_begin(state, vec_zero()), key));
+}
+
+INLINE void aes_rounds(block out[], int count, const struct round_call calls[])
+{
+    UNROLLED (i, count) {
+        EACH_STREAM (s) {
+            out[i].stream[s] = one_round(&calls[i], s);
+        }
+    }
+}
+
+#endif

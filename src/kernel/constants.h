@@ -1,0 +1,46 @@
+/* Tables that generate_constants.py derives at build time, so that no init has to. */
+#ifndef AESHASH_KERNEL_CONSTANTS_H
+#define AESHASH_KERNEL_CONSTANTS_H
+
+#include "core/digest.h"
+
+#pragma GCC visibility push(hidden)
+
+#define CHAIN(id, ...) extern const uint8_t iv_##id[STATE_SIZE_##id];
+#define TREE(...)
+#include "core/digests.def"
+
+/* c1 to c5. */
+extern const uint8_t dense_constants[5][16];
+
+/* Rijndael-256 has 15 round keys of 32 bytes: 30 halves. AES-128 uses the first 11 entries. */
+enum { PERMUTATIONS = 8, MAX_KEY_PARTS = 30 };
+typedef struct {
+    _Alignas(16) uint8_t part[MAX_KEY_PARTS][16];
+} expanded_key;
+
+/* The keys of P1 to P8, expanded. */
+extern const expanded_key fixed_aes128_keys[PERMUTATIONS];
+extern const expanded_key fixed_rijndael256_keys[PERMUTATIONS];
+
+/* The same, with all but the last round key in isa/vector.h's WIDE_ROW_SOURCE order. */
+extern const expanded_key widened_rijndael256_keys[PERMUTATIONS];
+
+/* The same, a round key to a row, in the first columns of cipher/planes.h's layout. */
+extern const uint64_t sliced_aes128_keys[PERMUTATIONS][11][8];
+extern const uint64_t sliced_rijndael256_keys[PERMUTATIONS][15][8];
+
+extern const uint32_t sha256_round_constants[64];
+extern const uint64_t sha512_round_constants[80];
+
+/*
+ * W + K of SHA-2's blocks that are all padding. First come the messages that fit in one block
+ * but whose length field does not, shortest first; then those of whole blocks, up to this limit.
+ */
+enum { EXPANDED_PADDING_LIMIT = 2048 };
+extern const uint32_t sha256_expanded_padding[8 + EXPANDED_PADDING_LIMIT / 64 + 1][64];
+extern const uint64_t sha512_expanded_padding[16 + EXPANDED_PADDING_LIMIT / 128 + 1][80];
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,31 @@
+/* AVON, by Henricksen and Kiyomoto: absorbs a block and permutes. */
+#ifndef AESHASH_KERNEL_CONSTRUCTION_AVON_H
+#define AESHASH_KERNEL_CONSTRUCTION_AVON_H
+
+#include "kernel/cipher/cipher.h"
+
+INLINE void avon_subround(block x[3], unsigned mask, uint32_t rcon)
+{
+    enum { K1, HALFWAY, NEW_X0 };
+    const block k0 = blend16(mask, x[0], x[1]);
+    const block s = add16(x[0], x[1]);
+    const block t = xor2(s, x[1]);
+    const block y2 = add16(rotate_words(s), t);
+    block y[3];
+
+    aes_rounds(
+        y, ROUND_CALLS(keygen_assist(x[1], rcon), {AESENC_LATE_KEY, x[2], k0}, {AESENC, t, y2}));
+    aes_rounds(&x[1], ROUND_CALLS({AESENC_LATE_KEY, y[HALFWAY], y[K1]}));
+    x[0] = y[NEW_X0];
+    x[2] = y2;
+}
+
+INLINE void avon(block x[3], const block m[1])
+{
+    x[2] = xor2(x[2], m[0]);
+    avon_subround(x, 0xca, 1);
+    avon_subround(x, 0xac, 3);
+    avon_subround(x, 0xca, 9);
+}
+
+#endif

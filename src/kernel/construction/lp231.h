@@ -1,0 +1,23 @@
+/* LP231, by Rogaway and Steinberger, with Lee and Park's matrix. */
+#ifndef AESHASH_KERNEL_CONSTRUCTION_LP231_H
+#define AESHASH_KERNEL_CONSTRUCTION_LP231_H
+
+#include "kernel/cipher/cipher.h"
+#include "kernel/cipher/field.h"
+
+INLINE void lp231(block state[2], const block message[2])
+{
+    const wide v = wide_at(state);
+    const wide m = wide_at(message);
+    wide y[2];
+    wide sum[1];
+
+    permute256(y, WIDE_CALLS({P1, v, zero_wide()}, {P2, m, zero_wide()}));
+
+    /* y3 ^ y1 ^ 2*y2, so that one doubling gives 2*y1 ^ 4*y2 ^ 2*y3. */
+    permute256(sum, WIDE_CALLS({P3, wide_xor3(wide_xor2(v, wide_times2(m)), y[0], y[1]),
+                                wide_xor2(y[0], wide_times2(y[1]))}));
+    wide_put(state, wide_xor3(v, m, wide_times2(sum[0])));
+}
+
+#endif

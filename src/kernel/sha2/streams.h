@@ -1,0 +1,72 @@
+/* Moves words between memory and the registers of SHA-2 instructions, a stream to a lane. */
+#ifndef AESHASH_KERNEL_SHA2_STREAMS_H
+#define AESHASH_KERNEL_SHA2_STREAMS_H
+
+#include "isa/sha.h"
+
+/* A tree's kernel takes as many lanes as one transposition gives. A chain has one. */
+enum { TREE_STREAMS = SHA_VEC_WORDS };
+
+/* Vector number `index` of each stream, from rows that have a word of every lane. */
+INLINE void streams_load(int streams, sha_vec out[], const uint8_t *in, int index, size_t row_size)
+{
+    UNROLLED (i, streams) {
+        out[i] = sha_load(in + (size_t)(index * SHA_VEC_WORDS + i) * row_size);
+    }
+    if (streams > 1) {
+        sha_transpose(out);
+    }
+}
+
+INLINE void streams_load_state(int streams, sha_vec state[][SHA_STATE_VECS], const uint8_t *in,
+                               size_t row_size)
+{
+    UNROLLED (index, SHA_STATE_VECS) {
+        sha_vec loaded[TREE_STREAMS];
+        streams_load(streams, loaded, in, index, row_size);
+        UNROLLED (s, streams) {
+            state[s][index] = loaded[s];
+        }
+    }
+    UNROLLED (s, streams) {
+        sha_enter(state[s]);
+    }
+}
+
+INLINE void streams_store_state(int streams, uint8_t *out, sha_vec state[][SHA_STATE_VECS],
+                                size_t row_size)
+{
+    UNROLLED (s, streams) {
+        sha_exit(state[s]);
+    }
+    UNROLLED (index, SHA_STATE_VECS) {
+        sha_vec rows[TREE_STREAMS];
+        UNROLLED (s, streams) {
+            rows[s] = state[s][index];
+        }
+        if (streams > 1) {
+            sha_transpose(rows);
+        }
+        UNROLLED (i, streams) {
+            sha_store(out + (size_t)(index * SHA_VEC_WORDS + i) * row_size, rows[i]);
+        }
+    }
+}
+
+INLINE void streams_copy(int streams, sha_vec to[][SHA_STATE_VECS], sha_vec from[][SHA_STATE_VECS])
+{
+    UNROLLED (i, streams * SHA_STATE_VECS) {
+        to[i / SHA_STATE_VECS][i % SHA_STATE_VECS] = from[i / SHA_STATE_VECS][i % SHA_STATE_VECS];
+    }
+}
+
+INLINE void streams_add(int streams, sha_vec to[][SHA_STATE_VECS], sha_vec from[][SHA_STATE_VECS])
+{
+    UNROLLED (s, streams) {
+        UNROLLED (i, SHA_STATE_VECS) {
+            to[s][i] = sha_add(to[s][i], from[s][i]);
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,85 @@
+/* SHA-2 instructions: one stream for a chain, and interleaved streams to hide their latency. */
+#include "kernel/sha2/streams.h"
+#include "kernel/sha2/trees.h"
+
+enum { STEPS = ROUNDS / SHA_VEC_WORDS };
+
+INLINE void interleaved_rounds(int streams, sha_vec chained[][SHA_STATE_VECS],
+                               sha_vec blocks[][SHA_BLOCK_VECS])
+{
+    sha_vec w[TREE_STREAMS][SHA_BLOCK_VECS];
+    sha_vec working[TREE_STREAMS][SHA_STATE_VECS];
+
+    streams_copy(streams, working, chained);
+    UNROLLED (step, STEPS) {
+        UNROLLED (s, streams) {
+            if (step >= SHA_BLOCK_VECS) {
+                sha_extend(w[s], step);
+            } else {
+                w[s][step] = blocks[s][step];
+            }
+            sha_rounds(working[s], step,
+                       sha_add(w[s][step % SHA_BLOCK_VECS], sha_constants(step * SHA_VEC_WORDS)));
+        }
+    }
+    streams_add(streams, chained, working);
+}
+
+INLINE void compress_block(int streams, sha_vec chained[][SHA_STATE_VECS], const uint8_t *in,
+                           size_t row_size)
+{
+    sha_vec w[TREE_STREAMS][SHA_BLOCK_VECS];
+
+    UNROLLED (index, SHA_BLOCK_VECS) {
+        sha_vec loaded[TREE_STREAMS];
+        streams_load(streams, loaded, in, index, row_size);
+        UNROLLED (s, streams) {
+            w[s][index] = loaded[s];
+        }
+    }
+    if (streams <= SHA_STREAMS) {
+        interleaved_rounds(streams, chained, w);
+        return;
+    }
+    /* The streams that wait for their turn must not hold on to registers. */
+    NOT_UNROLLED
+    for (int first = 0; first < streams; first += SHA_STREAMS) {
+        force_to_memory(w);
+        force_to_memory(chained);
+        interleaved_rounds(SHA_STREAMS, chained + first, w + first);
+    }
+}
+
+INLINE void compress_streams(int streams, uint8_t *state, const uint8_t *in, size_t count,
+                             size_t ahead, size_t row_size)
+{
+    sha_vec chained[TREE_STREAMS][SHA_STATE_VECS];
+
+    streams_load_state(streams, chained, state, row_size);
+    for (; count > 0; count--, in += BLOCK_WORDS * row_size) {
+        if (streams > 1) {
+            prefetch(in + ahead, streams * SHA2_BLOCK_SIZE);
+        }
+        compress_block(streams, chained, in, row_size);
+    }
+    streams_store_state(streams, state, chained, row_size);
+}
+
+static void compress_chain(uint8_t *state, const uint8_t *in, size_t count)
+{
+    compress_streams(1, state, in, count, 0, WORD_SIZE);
+}
+
+static NOINLINE void compress_lanes(uint8_t *state, const uint8_t *in, size_t count, size_t ahead,
+                                    size_t row_size)
+{
+    compress_streams(TREE_STREAMS, state, in, count, ahead, row_size);
+}
+
+DEFINE_SHA2_TREES(compress_lanes, TREE_STREAMS)
+
+#if SHA2_BITS == 256
+EXPORT_KERNELS(KERNEL(SHA2_256, compress_chain), SHA2_TREE_KERNELS(TREE_STREAMS));
+#else
+EXPORT_KERNELS(KERNEL(SHA2_512, compress_chain), SHA2_TREE_KERNELS(TREE_STREAMS));
+#endif
