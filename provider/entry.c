@@ -39,7 +39,7 @@ static int get_params(void *context, OSSL_PARAM requests[])
         {OSSL_PROV_PARAM_NAME, .string = "aeshash"},
         {OSSL_PROV_PARAM_VERSION, .string = AESHASH_VERSION},
         {OSSL_PROV_PARAM_BUILDINFO, .string = provider->report.build_info},
-        {OSSL_PROV_PARAM_STATUS, .number = 1},
+        {OSSL_PROV_PARAM_STATUS, .number = !*provider->settings.problem},
         {PARAM_BACKENDS, .string = provider->report.backends},
         {PARAM_FALLBACKS, .string = provider->report.fallbacks},
         {0},
@@ -57,17 +57,14 @@ static const OSSL_ALGORITHM *query_operation(void *context, int operation, int *
     return operation == OSSL_OP_DIGEST ? provider->algorithms : NULL;
 }
 
-static const OSSL_ITEM *get_reason_strings(void *context)
-{
-    (void)context;
-    return reason_strings;
-}
-
-/* Passes only if every digest has a back end, and each still gives its known answer. */
+/* Passes only if the settings are good, and every digest still gives its known answer. */
 static int self_test(void *context)
 {
     const struct provider *provider = context;
 
+    if (*provider->settings.problem) {
+        return host_fail(&provider->host, REASON_BAD_SETTING, "%s", provider->settings.problem);
+    }
     for (int id = 0; id < DIGEST_COUNT; id++) {
         if (!provider->engine.chosen[id] || !self_check(&provider->engine, &digests[id])) {
             return host_fail(&provider->host, REASON_SELF_TEST_FAILED, "%s", digests[id].name);
@@ -99,7 +96,6 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
         {OSSL_FUNC_PROVIDER_GETTABLE_PARAMS, (void (*)(void))gettable_params},
         {OSSL_FUNC_PROVIDER_GET_PARAMS, (void (*)(void))get_params},
         {OSSL_FUNC_PROVIDER_QUERY_OPERATION, (void (*)(void))query_operation},
-        {OSSL_FUNC_PROVIDER_GET_REASON_STRINGS, (void (*)(void))get_reason_strings},
         {OSSL_FUNC_PROVIDER_SELF_TEST, (void (*)(void))self_test},
         {0, NULL},
     };

@@ -1,25 +1,8 @@
 #include "host.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-const OSSL_ITEM reason_strings[] = {
-    {HASH_NULL_POINTER, "null pointer"},
-    {HASH_OUTPUT_TOO_SMALL, "output buffer too small"},
-    {HASH_ALREADY_FINAL, "digest already finalised or not initialised"},
-    {HASH_MESSAGE_TOO_LONG, "message longer than 2^61 - 1 bytes"},
-    {HASH_STATE_WRONG_SIZE, "saved state has the wrong size"},
-    {HASH_STATE_DAMAGED, "saved state is damaged"},
-    {HASH_STATE_OF_OTHER_DIGEST, "saved state is from another digest"},
-    {HASH_STATE_UNKNOWN_VERSION, "saved state has an unknown version"},
-    {REASON_BAD_SETTING, "bad aeshash setting"},
-    {REASON_OUT_OF_MEMORY, "memory allocation failed"},
-    {REASON_BAD_PARAMETER, "parameter has the wrong type or size"},
-    {REASON_SELF_TEST_FAILED, "self-test failed"},
-    {0, NULL},
-};
 
 void host_connect(struct host *host, const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *upcalls)
 {
@@ -48,24 +31,6 @@ void host_connect(struct host *host, const OSSL_CORE_HANDLE *handle, const OSSL_
             break;
         }
     }
-}
-
-int host_fail_in(const struct host *host, const char *file, int line, const char *function,
-                 int reason, const char *format, ...)
-{
-    if (!host->new_error || !host->vset_error) {
-        return 0;
-    }
-    host->new_error(host->handle);
-    if (host->set_error_debug) {
-        host->set_error_debug(host->handle, file, line, function);
-    }
-
-    va_list arguments;
-    va_start(arguments, format);
-    host->vset_error(host->handle, (uint32_t)reason, format, arguments);
-    va_end(arguments);
-    return 0;
 }
 
 static bool has_allocator(const struct host *host)
@@ -107,18 +72,43 @@ static bool next_spelling(char *key)
     return false;
 }
 
+enum { KEY_ROOM = 16, SPELLINGS_AT_ONCE = 32 };
+
+/* The value of the first of these keys that the provider's section has, or NULL. */
+static const char *first_setting(const struct host *host, char keys[][KEY_ROOM], int count)
+{
+    OSSL_PARAM requests[SPELLINGS_AT_ONCE + 1];
+    const char *values[SPELLINGS_AT_ONCE] = {0};
+
+    for (int i = 0; i < count; i++) {
+        requests[i] = (OSSL_PARAM){keys[i], OSSL_PARAM_UTF8_PTR, (void *)&values[i], 0, 0};
+    }
+    requests[count] = (OSSL_PARAM){0};
+    if (host->get_params && host->get_params(host->handle, requests)) {
+        for (int i = 0; i < count; i++) {
+            if (values[i]) {
+                return values[i];
+            }
+        }
+    }
+    return NULL;
+}
+
 /* The core cannot list a section's keys and matches their case, so this asks for each spelling. */
 const char *host_setting(const struct host *host, const char *key)
 {
-    char spelling[16] = {0};
+    char spelling[KEY_ROOM] = {0};
     const char *value = NULL;
-    OSSL_PARAM request[] = {{spelling, OSSL_PARAM_UTF8_PTR, (void *)&value, 0, 0}, {0}};
 
-    if (!host->get_params) {
-        return NULL;
-    }
     strncpy(spelling, key, sizeof spelling - 1);
-    while (host->get_params(host->handle, request) && !value && next_spelling(spelling)) {
+    for (bool more = true; more && !value;) {
+        char batch[SPELLINGS_AT_ONCE][KEY_ROOM];
+        int count = 0;
+
+        for (; more && count < SPELLINGS_AT_ONCE; more = next_spelling(spelling)) {
+            memcpy(batch[count++], spelling, KEY_ROOM);
+        }
+        value = first_setting(host, batch, count);
     }
     return value;
 }

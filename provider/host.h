@@ -1,4 +1,4 @@
-/* What the provider asks of the OpenSSL core. It links no libcrypto, so all of it is upcalls. */
+/* What the provider asks of the OpenSSL core. It links no libcrypto, so it uses upcalls. */
 #ifndef AESHASH_PROVIDER_HOST_H
 #define AESHASH_PROVIDER_HOST_H
 
@@ -7,15 +7,16 @@
 
 #include "core/hash.h"
 
-/* An error's reason is an `enum hash_status`, or one of these. */
+/* An error's reason is an `enum hash_status`, or one of these. Programs rely on the numbers. */
 enum {
-    REASON_BAD_SETTING = HASH_STATUS_COUNT,
-    REASON_OUT_OF_MEMORY,
-    REASON_BAD_PARAMETER,
-    REASON_SELF_TEST_FAILED,
+    REASON_BAD_SETTING = 9,
+    REASON_OUT_OF_MEMORY = 10,
+    REASON_BAD_PARAMETER = 11,
+    REASON_SELF_TEST_FAILED = 12,
 };
 
-extern const OSSL_ITEM reason_strings[];
+/* errors.c: NULL if no reason has the number. */
+const char *reason_text(int reason);
 
 /* Any upcall may be missing. */
 struct host {
@@ -30,7 +31,7 @@ struct host {
 
 void host_connect(struct host *host, const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *upcalls);
 
-/* Puts an error on OpenSSL's queue, and returns OpenSSL's 0 for failure. */
+/* errors.c: puts an error on OpenSSL's queue, and returns OpenSSL's 0 for failure. */
 #define host_fail(host, reason, ...)                                                               \
     host_fail_in(host, __FILE__, __LINE__, __func__, reason, __VA_ARGS__)
 __attribute__((format(printf, 6, 7))) int host_fail_in(const struct host *host, const char *file,

@@ -4,12 +4,17 @@ provider_library = static_library(
   'provider',
   'digests.c',
   'entry.c',
+  'errors.c',
   'host.c',
+  'loader.c',
   'params.c',
   'report.c',
   c_args: ['-D_GNU_SOURCE', '-DAESHASH_VERSION="@0@"'.format(meson.project_version())],
-  # Headers alone: linking libcrypto could pull a second copy of it into the host.
-  dependencies: libcrypto.partial_dependency(compile_args: true, includes: true),
+  dependencies: [
+    # Headers alone: linking libcrypto could pull a second copy of it into the host.
+    libcrypto.partial_dependency(compile_args: true, includes: true),
+    cc.find_library('dl', required: false),
+  ],
   include_directories: core_includes,
   gnu_symbol_visibility: 'hidden',
   pic: true,

@@ -1,4 +1,6 @@
-foreach name : ['coexistence', 'copyctx', 'keyed', 'serialize']
-  program = executable(f'clients_@name@', name + '.c', dependencies: testing)
+libssl = dependency('libssl')
+
+foreach name : ['coexistence', 'copyctx', 'errors', 'keyed', 'late_free', 'serialize']
+  program = executable(f'clients_@name@', name + '.c', dependencies: [testing, libssl])
   test(name, program, suite: 'clients', env: test_env, depends: module, timeout: test_timeout)
 endforeach

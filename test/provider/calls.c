@@ -1,5 +1,6 @@
 /* The provider's functions, called as any host might: out of order, and with bad arguments. */
 #include "core/hash.h"
+#include "host.h"
 #include "reference/reference.h"
 #include "support/fake_core.h"
 
@@ -193,6 +194,65 @@ TEST(a_bad_setting_stops_every_way_to_a_digest)
     call.freectx(hash);
 }
 
+static int reported_status(void)
+{
+    int status = -1;
+    OSSL_PARAM requests[] = {{"status", OSSL_PARAM_INTEGER, &status, sizeof status, 0}, {0}};
+
+    assert_true(PROVIDER_CALL(GET_PARAMS, get_params)(core.provider, requests));
+    return status;
+}
+
+TEST(a_bad_setting_shows_in_the_status_and_the_self_test)
+{
+    assert_true(core_load());
+    assert_int_equal(reported_status(), 1);
+    core_unload(NULL);
+
+    setenv("AESHASH_CPU_DISABLE", "bogus", 1);
+    assert_true(core_load());
+    assert_int_equal(reported_status(), 0);
+    assert_false(PROVIDER_CALL(SELF_TEST, self_test)(core.provider));
+    assert_error("bad aeshash setting", "bogus");
+}
+
+TEST(a_key_is_found_in_any_letter_case_with_few_upcalls)
+{
+    static const char *const spellings[] = {"cpu_disable", "CPU_DIsable", "cpu_diSable",
+                                            "cPu_dIsAbLe", "CPU_DISABLE", "sHa2"};
+
+    core.value = "bogus";
+    for (int i = 0; i < COUNT_OF(spellings); i++) {
+        core.key = spellings[i];
+        core.setting_upcalls = 0;
+        assert_true(core_load());
+        assert_int_equal(reported_status(), 0);
+        assert_in_range(core.setting_upcalls, 1, 40);
+        core_unload(NULL);
+    }
+}
+
+TEST(reasons_keep_their_released_numbers)
+{
+    static const char *const released[] = {
+        [1] = "null pointer",
+        [2] = "output buffer too small",
+        [3] = FINISHED,
+        [4] = "message longer than 2^61 - 1 bytes",
+        [5] = "saved state has the wrong size",
+        [6] = "saved state is damaged",
+        [7] = "saved state is from another digest",
+        [8] = "saved state has an unknown version",
+        [9] = "bad aeshash setting",
+        [10] = "memory allocation failed",
+        [11] = "parameter has the wrong type or size",
+        [12] = "self-test failed",
+    };
+    for (int reason = 1; reason < COUNT_OF(released); reason++) {
+        assert_string_equal(reason_text(reason), released[reason]);
+    }
+}
+
 TEST(parameters_fit_the_requests_type_and_size)
 {
     int8_t small = 0;
@@ -249,6 +309,9 @@ int main(void)
         WITH_CORE(states_are_saved_and_restored),
         WITH_CORE(each_allocation_may_fail),
         WITH_CORE(a_bad_setting_stops_every_way_to_a_digest),
+        WITH_CORE(a_bad_setting_shows_in_the_status_and_the_self_test),
+        WITH_CORE(a_key_is_found_in_any_letter_case_with_few_upcalls),
+        cmocka_unit_test(reasons_keep_their_released_numbers),
         WITH_CORE(parameters_fit_the_requests_type_and_size),
         WITH_CORE(a_core_without_upcalls_is_enough),
     };

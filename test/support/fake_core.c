@@ -1,5 +1,7 @@
 #include "support/fake_core.h"
 
+#include <openssl/err.h>
+
 struct fake_core core;
 
 /* Keeps an allocation's size in front of it. */
@@ -36,8 +38,11 @@ static void release(void *memory, const char *file, int line)
 static int get_params(const OSSL_CORE_HANDLE *handle, OSSL_PARAM requests[])
 {
     (void)handle;
-    if (core.key && strcmp(requests->key, core.key) == 0) {
-        *(const char **)requests->data = core.value;
+    core.setting_upcalls++;
+    for (OSSL_PARAM *request = requests; request->key; request++) {
+        if (core.key && strcmp(request->key, core.key) == 0) {
+            *(const char **)request->data = core.value;
+        }
     }
     return 1;
 }
@@ -51,8 +56,13 @@ __attribute__((format(printf, 3, 0))) static void
 vset_error(const OSSL_CORE_HANDLE *handle, uint32_t reason, const char *format, va_list arguments)
 {
     (void)handle;
-    core.reason = (int)reason;
-    vsnprintf(core.error, sizeof core.error, format, arguments);
+    /* This core exports none of libcrypto's functions, so a reason's text is a second error. */
+    if (ERR_GET_LIB(reason) == ERR_LIB_PROV) {
+        vsnprintf(core.reason_text, sizeof core.reason_text, format, arguments);
+    } else {
+        core.reason = ERR_GET_REASON(reason);
+        vsnprintf(core.error, sizeof core.error, format, arguments);
+    }
 }
 
 int core_reset(void **state)
@@ -121,13 +131,8 @@ const char *core_parameter(const char *key)
 
 void assert_error(const char *reason, const char *text)
 {
-    const OSSL_ITEM *item = PROVIDER_CALL(GET_REASON_STRINGS, get_reason_strings)(core.provider);
-
-    while (item->id != (unsigned)core.reason) {
-        assert_int_not_equal(item++->id, 0);
-    }
-    assert_non_null(item->ptr);
-    assert_string_equal(item->ptr, reason);
+    assert_int_not_equal(core.reason, 0);
+    assert_string_equal(core.reason_text, reason);
     if (!strstr(core.error, text)) {
         fail_msg("\"%s\" lacks \"%s\"", core.error, text);
     }

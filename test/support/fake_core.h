@@ -14,9 +14,11 @@ extern struct fake_core {
     const char *key, *value;       /* one line of the provider's section */
     int allocations_until_failure; /* negative for never */
     int live_allocations;
+    int setting_upcalls;
     size_t nonzero_bytes_freed; /* in the last allocation to be freed */
 
-    int reason; /* of the last error, and its text */
+    int reason; /* of the last error, and its texts */
+    char reason_text[64];
     char error[1024];
 
     void *provider;

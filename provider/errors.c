@@ -1,0 +1,95 @@
+/*
+ * Errors, and the text of their reasons.
+ *
+ * The provider does not offer that text through OSSL_FUNC_PROVIDER_GET_REASON_STRINGS. OpenSSL
+ * would unload it with the provider's last reference, under a lock that OPENSSL_cleanup frees, and
+ * so crash a host that frees a digest after that. Nor may an error go without text: Python, for
+ * one, crashes on that. So an error loads the text itself, and nothing ever unloads it.
+ */
+#include <openssl/err.h>
+#include <stdarg.h>
+
+#include "host.h"
+#include "loader.h"
+
+/* A constant table needs a fixed library number. OpenSSL counts its own up from 1, to about 60. */
+#define CODE(reason) ERR_PACK(ERR_LIB_USER - 1, 0, reason)
+
+static const ERR_STRING_DATA texts[] = {
+    {CODE(0), "aeshash"},
+    {CODE(HASH_NULL_POINTER), "null pointer"},
+    {CODE(HASH_OUTPUT_TOO_SMALL), "output buffer too small"},
+    {CODE(HASH_ALREADY_FINAL), "digest already finalised or not initialised"},
+    {CODE(HASH_MESSAGE_TOO_LONG), "message longer than 2^61 - 1 bytes"},
+    {CODE(HASH_STATE_WRONG_SIZE), "saved state has the wrong size"},
+    {CODE(HASH_STATE_DAMAGED), "saved state is damaged"},
+    {CODE(HASH_STATE_OF_OTHER_DIGEST), "saved state is from another digest"},
+    {CODE(HASH_STATE_UNKNOWN_VERSION), "saved state has an unknown version"},
+    {CODE(REASON_BAD_SETTING), "bad aeshash setting"},
+    {CODE(REASON_OUT_OF_MEMORY), "memory allocation failed"},
+    {CODE(REASON_BAD_PARAMETER), "parameter has the wrong type or size"},
+    {CODE(REASON_SELF_TEST_FAILED), "self-test failed"},
+    {0, NULL},
+};
+
+const char *reason_text(int reason)
+{
+    const ERR_STRING_DATA *entry = texts;
+
+    while (entry->string && entry->error != CODE(reason)) {
+        entry++;
+    }
+    return entry->string;
+}
+
+/* Follows an error. If that is not on the queue, OpenSSL has been cleaned up and has no table. */
+static bool load_texts(const struct host *host)
+{
+    loader_function *libcrypto = (loader_function *)host->new_error;
+    unsigned long (*last_error)(void) =
+        (unsigned long (*)(void))loader_find(libcrypto, "ERR_peek_last_error");
+    int (*load)(const ERR_STRING_DATA *) =
+        (int (*)(const ERR_STRING_DATA *))loader_find(libcrypto, "ERR_load_strings_const");
+
+    return last_error && load && last_error() != 0 && loader_pin_module() && load(texts);
+}
+
+static void start_error(const struct host *host, const char *file, int line, const char *function)
+{
+    host->new_error(host->handle);
+    if (host->set_error_debug) {
+        host->set_error_debug(host->handle, file, line, function);
+    }
+}
+
+__attribute__((format(printf, 2, 3))) static void set_generic_error(const struct host *host,
+                                                                    const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    host->vset_error(host->handle, ERR_PACK(ERR_LIB_PROV, 0, ERR_R_OPERATION_FAIL), format,
+                     arguments);
+    va_end(arguments);
+}
+
+int host_fail_in(const struct host *host, const char *file, int line, const char *function,
+                 int reason, const char *format, ...)
+{
+    va_list arguments;
+
+    if (!host->new_error || !host->vset_error) {
+        return 0;
+    }
+    start_error(host, file, line, function);
+    va_start(arguments, format);
+    host->vset_error(host->handle, (uint32_t)CODE(reason), format, arguments);
+    va_end(arguments);
+
+    /* Where libcrypto's functions are hidden, the text follows in an error that OpenSSL knows. */
+    if (!load_texts(host)) {
+        start_error(host, file, line, function);
+        set_generic_error(host, "%s", reason_text(reason));
+    }
+    return 0;
+}
