@@ -41,7 +41,7 @@ configure_cross() {
 
     # pkg-config garbles a sysroot with a space in its path, so it gives no paths here.
     mkdir -p "$folder/pkgconfig"
-    for library in libcrypto cmocka; do
+    for library in libcrypto libssl cmocka; do
         {
             grep -E '^(Name|Description|Version):' "$libraries/pkgconfig/$library.pc"
             echo "Libs: -l${library#lib}"
