@@ -51,6 +51,9 @@ module = shared_module(
   install_dir: modulesdir,
 )
 
+subdir('provider/config')
+config_command = executable('aeshash-config', dependencies: config_naming['built'])
+
 # OpenSSL is silent about a module that it cannot find, so each copy of a snippet says where it is.
 with_module = [python, files('provider/with_module.py'), '@INPUT@']
 foreach snippet : ['aeshash.cnf', 'aeshash-sha2.cnf']

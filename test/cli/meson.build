@@ -10,14 +10,14 @@ witness = shared_module(
 )
 hash_file = executable('hash_file', '../../examples/hash_file.c', dependencies: libcrypto)
 
-foreach name : ['activation', 'bench', 'examples', 'manual', 'openssl', 'python', 'signatures', 'tls']
+foreach name : ['activation', 'bench', 'config', 'examples', 'manual', 'openssl', 'python', 'signatures', 'tls']
   test(
     name,
     python,
     args: ['-B', files(f'test_@name@.py')],
     suite: 'cli',
     env: test_env,
-    depends: [module, witness, hash_file, bench_digests],
+    depends: [module, config_command, witness, hash_file, bench_digests],
     timeout: test_timeout,
   )
 endforeach

@@ -1,38 +1,16 @@
 """TLS on loopback between s_server and s_client, one with aeshash and the other stock."""
 
 import itertools
-import subprocess
 import unittest
 
-from support import OPENSSL, CommandTest, environment_with
+from tls import HandshakeTest
 
 TLS_1_3 = ["-tls1_3", "-ciphersuites", "TLS_AES_128_GCM_SHA256"]
 TLS_1_2 = ["-tls1_2", "-cipher", "ECDHE-RSA-AES128-GCM-SHA256:ECDHE-ECDSA-AES128-GCM-SHA256"]
 TLS_1_2_CBC = ["-tls1_2", "-cipher", "ECDHE-RSA-AES128-SHA256:ECDHE-ECDSA-AES128-SHA256"]
 
 
-class TlsTest(CommandTest):
-    def start_server(self, protocol, environment):
-        """Serves one connection, and sends each line back reversed. Returns it and its address."""
-        command = [OPENSSL, "s_server", "-accept", "127.0.0.1:0", "-naccept", "1", "-rev"]
-        server = subprocess.Popen(
-            [*command, *protocol, "-cert", "cert.pem", "-key", "key.pem"],
-            cwd=self.folder,
-            env=environment_with(environment),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-        self.addCleanup(server.communicate)
-        self.addCleanup(server.kill)
-        output = ""
-        for line in server.stdout:
-            if line.startswith("ACCEPT "):
-                return server, line.split()[1]
-            output += line
-        self.fail(output)
-
+class TlsTest(HandshakeTest):
     def converse(self, protocol, server=None, client=None):
         """Returns the first 32 bytes of each of the session's secrets, in hex."""
         process, address = self.start_server(protocol, server or {})

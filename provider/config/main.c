@@ -1,0 +1,143 @@
+#include <errno.h>
+#include <getopt.h>
+#include <openssl/crypto.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "config.h"
+
+static const char usage[] =
+    "Usage: aeshash-config [--append] [--sha2[=all]] [FILE]\n"
+    "       aeshash-config --check [FILE]\n"
+    "Prints an OpenSSL configuration that includes FILE and adds aeshash to it. FILE is by\n"
+    "default the one that OpenSSL reads. No file is changed.\n"
+    "\n"
+    "  --append        print only the added lines, for the end of FILE\n"
+    "  --sha2          have aeshash compute SHA-256 and SHA-512\n"
+    "  --sha2=all      and SHA-224, SHA-384, SHA-512/224 and SHA-512/256\n"
+    "  --check         load FILE, say what is active, and name any mistake\n"
+    "  --help, --version\n";
+
+struct options {
+    bool append;
+    bool check;
+    struct wishes wishes;
+    const char *file;
+};
+
+static _Noreturn void refuse(const char *mistake)
+{
+    note("%s; see --help", mistake);
+    exit(EXIT_USAGE);
+}
+
+static struct options parse_options(int count, char *arguments[])
+{
+    static const struct option known[] = {
+        {"append", no_argument, NULL, 'a'},     {"check", no_argument, NULL, 'c'},
+        {"help", no_argument, NULL, 'h'},       {"version", no_argument, NULL, 'v'},
+        {"sha2", optional_argument, NULL, 's'}, {0},
+    };
+    struct options options = {0};
+
+    for (int option = 0; (option = getopt_long(count, arguments, "h", known, NULL)) != -1;) {
+        switch (option) {
+        case 'a':
+            options.append = true;
+            break;
+        case 'c':
+            options.check = true;
+            break;
+        case 's':
+            if (optarg && strcmp(optarg, "all") != 0 && strcmp(optarg, "yes") != 0) {
+                refuse("--sha2 takes the value all, or none");
+            }
+            options.wishes.sha2 = optarg ? optarg : "yes";
+            break;
+        case 'h':
+            fputs(usage, stdout);
+            exit(EXIT_SUCCESS);
+        case 'v':
+            puts("aeshash-config " AESHASH_VERSION);
+            exit(EXIT_SUCCESS);
+        default:
+            refuse("bad option");
+        }
+    }
+    if (count - optind > 1) {
+        refuse("give at most one file");
+    }
+    if (options.check && (options.append || options.wishes.sha2)) {
+        refuse("--check takes no other option");
+    }
+    options.file = arguments[optind];
+    return options;
+}
+
+/* As after `aeshash-config > "$OPENSSL_CONF"`. */
+static bool is_standard_output(const char *path)
+{
+    struct stat file;
+    struct stat output;
+
+    return stat(path, &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(file.st_mode) &&
+           file.st_dev == output.st_dev && file.st_ino == output.st_ino;
+}
+
+static void print_whole(const struct additions *additions, const char *path)
+{
+    char *absolute = realpath(path, NULL);
+
+    if (!absolute) {
+        die("%s: %s", path, strerror(errno));
+    }
+    if (is_standard_output(absolute)) {
+        die("%s would include itself; name the host's own file, or use --append and >>", absolute);
+    }
+    print_additions(additions, absolute);
+    free(absolute);
+}
+
+static void print_configuration(const CONF *host, const char *path, const struct options *options)
+{
+    struct additions additions;
+
+    plan_additions(&additions, host, &options->wishes);
+    if (!options->append) {
+        print_whole(&additions, path);
+    } else if (additions.count > 0) {
+        print_additions(&additions, NULL);
+    } else {
+        note("%s has these lines already", path);
+    }
+    free_additions(&additions);
+}
+
+int main(int count, char *arguments[])
+{
+    const struct options options = parse_options(count, arguments);
+    bool good = true;
+
+    /* Otherwise OpenSSL would apply its usual file to this process, whatever FILE is. */
+    if (!OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL)) {
+        die("OpenSSL does not start");
+    }
+    char *usual = allocated(CONF_get1_default_config_file());
+    const char *path = options.file ? options.file : usual;
+    CONF *host = load_host_file(path);
+
+    if (options.check) {
+        good = check_configuration(host);
+    } else {
+        print_configuration(host, path, &options);
+    }
+    NCONF_free(host);
+    OPENSSL_free(usual);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        die("cannot write: %s", strerror(errno));
+    }
+    return good ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,31 @@
+config_library = static_library(
+  'config',
+  'additions.c',
+  'check.c',
+  'host_file.c',
+  'main.c',
+  'messages.c',
+  'output.c',
+  c_args: ['-D_GNU_SOURCE', '-DAESHASH_VERSION="@0@"'.format(meson.project_version())],
+  dependencies: libcrypto,
+  include_directories: core_includes,
+)
+
+# The command is linked twice, to name the built module and the installed one.
+config_naming = {}
+foreach place, path : {
+  'built': module.full_path(),
+  'installed': modulesdir / import('fs').name(module.full_path()),
+}
+  source = configure_file(
+    input: 'module_path.c.in',
+    output: place + '_module_path.c',
+    configuration: {'PATH': path.replace('\\', '\\\\').replace('"', '\\"')},
+  )
+  config_naming += {
+    place: declare_dependency(sources: source, link_whole: config_library, dependencies: libcrypto),
+  }
+endforeach
+
+executable('aeshash-config', dependencies: config_naming['installed'], install: true)
+install_man('../../docs/aeshash-config.1')
