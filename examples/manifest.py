@@ -7,15 +7,17 @@
 
 It covers regular files, and follows no symbolic link. Keep the manifest outside the folder, and
 the digest's name with it: the format has no place for that. The exit status is 1 if a file is
-changed, missing or new, and 2 after an error.
+changed, missing or new, and 2 after an error. What cannot be read is reported, and passed over.
 """
 
 import argparse
 import hashlib
 import os
 import re
+import signal
 import sys
 from collections.abc import Iterator
+from typing import Optional
 
 # Names are bytes, since they need not be text in any encoding. As in sha256sum, these three are
 # escaped, and a backslash at the start of the line says so.
@@ -24,20 +26,40 @@ UNESCAPES = {escaped: plain for plain, escaped in ESCAPES.items()}
 LINE = re.compile(rb"(\\?)([0-9a-fA-F]+) [ *](?:\./)?(.+)")
 
 
-def names_in(folder: bytes, prefix: bytes = b"") -> Iterator[bytes]:
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if entry.is_dir(follow_symlinks=False):
-            yield from names_in(entry.path, prefix + entry.name + b"/")
-        elif entry.is_file(follow_symlinks=False):
-            yield prefix + entry.name
+class Folder:
+    """Reads a folder's files, and remembers the names of those that it cannot read."""
 
+    def __init__(self, path: bytes) -> None:
+        self.path = path
+        self.unreadable: list[bytes] = []
 
-def digest_of(algorithm: str, folder: bytes, name: bytes) -> bytes:
-    state = hashlib.new(algorithm)
-    with open(os.path.join(folder, name), "rb") as file:
-        while chunk := file.read(1 << 18):
-            state.update(chunk)
-    return state.hexdigest().encode()
+    def pass_over(self, name: bytes, error: OSError) -> None:
+        path = os.fsdecode(os.path.join(self.path, name))
+        print(f"manifest.py: {path}: {error.strerror}", file=sys.stderr)
+        self.unreadable.append(name)
+
+    def names(self, prefix: bytes = b"") -> Iterator[bytes]:
+        try:
+            entries = sorted(os.scandir(os.path.join(self.path, prefix)), key=lambda e: e.name)
+        except OSError as error:
+            self.pass_over(prefix, error)
+            return
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                yield from self.names(prefix + entry.name + b"/")
+            elif entry.is_file(follow_symlinks=False):
+                yield prefix + entry.name
+
+    def digest_of(self, algorithm: str, name: bytes) -> Optional[bytes]:
+        state = hashlib.new(algorithm)
+        try:
+            with open(os.path.join(self.path, name), "rb") as file:
+                while chunk := file.read(1 << 18):
+                    state.update(chunk)
+        except OSError as error:
+            self.pass_over(name, error)
+            return None
+        return state.hexdigest().encode()
 
 
 def print_line(before: bytes, name: bytes, after: bytes = b"") -> None:
@@ -64,26 +86,47 @@ def read_manifest(digest_size: int) -> dict[bytes, bytes]:
     return digests
 
 
-def write(algorithm: str, folder: bytes) -> None:
-    for name in names_in(folder):
-        print_line(digest_of(algorithm, folder, name) + b"  ", name)
+def write(algorithm: str, folder: Folder) -> None:
+    for name in folder.names():
+        if digest := folder.digest_of(algorithm, name):
+            print_line(digest + b"  ", name)
 
 
-def check(algorithm: str, folder: bytes) -> bool:
+def check(algorithm: str, folder: Folder) -> bool:
     listed = read_manifest(hashlib.new(algorithm).digest_size)
     # Only names found in the folder are opened, so a manifest cannot lead outside it.
-    present = set(names_in(folder))
+    present = set(folder.names())
+    closed_folders = tuple(folder.unreadable)
     intact = True
     for name in sorted(present | listed.keys()):
         if name not in present:
-            verdict = b"MISSING"
+            verdict = b"UNREADABLE" if name.startswith(closed_folders) else b"MISSING"
         elif name not in listed:
             verdict = b"NEW"
+        elif digest := folder.digest_of(algorithm, name):
+            verdict = b"OK" if digest == listed[name] else b"FAILED"
         else:
-            verdict = b"OK" if digest_of(algorithm, folder, name) == listed[name] else b"FAILED"
+            verdict = b"UNREADABLE"
         print_line(b"", name, b": " + verdict)
         intact &= verdict == b"OK"
     return intact
+
+
+def run(action: str, algorithm: str, folder: Folder) -> int:
+    try:
+        digest_size = hashlib.new(algorithm).digest_size
+    except ValueError as error:
+        raise ValueError(f"{error}; does OPENSSL_CONF name aeshash.cnf?") from error
+    if digest_size == 0:
+        raise ValueError(f"{algorithm} has no fixed length; choose another digest")
+
+    intact = True
+    if action == "check":
+        intact = check(algorithm, folder)
+    else:
+        write(algorithm, folder)
+    sys.stdout.flush()
+    return 2 if folder.unreadable else 0 if intact else 1
 
 
 def main() -> int:
@@ -95,17 +138,14 @@ def main() -> int:
     parser.add_argument("--digest", default="SHA256-16LANES", help="default: %(default)s")
     options = parser.parse_args()
 
+    # End quietly when the reader of a pipe has gone, as other commands do.
+    if hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     try:
-        hashlib.new(options.digest)
-    except ValueError as error:
-        parser.error(f"{error}; does OPENSSL_CONF name aeshash.cnf?")
-    try:
-        if options.action == "check":
-            return 0 if check(options.digest, options.folder) else 1
-        write(options.digest, options.folder)
-        return 0
+        return run(options.action, options.digest, Folder(options.folder))
     except (OSError, ValueError) as error:
-        parser.error(str(error))
+        print(f"manifest.py: {error}", file=sys.stderr)
+        return 2
 
 
 if __name__ == "__main__":

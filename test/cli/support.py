@@ -12,6 +12,9 @@ BUILD = Path(os.environ["AESHASH_TEST_BUILD"])
 OPENSSL = os.environ.get("AESHASH_TEST_OPENSSL", "openssl")
 PROVIDER = ["-provider-path", BUILD, "-provider", "aeshash"]
 
+# Goes before a command that must obey files' modes, as root otherwise does not.
+OBEYING_MODES = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
+
 
 def pattern(length):
     return bytes(i % 251 for i in range(length))

@@ -2,11 +2,22 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import unittest
+from subprocess import PIPE
 
-from support import BUILD, EXPECTED, LENGTH, ROOT, CommandTest, environment_with, pattern
+from support import (
+    BUILD,
+    EXPECTED,
+    LENGTH,
+    OBEYING_MODES,
+    ROOT,
+    CommandTest,
+    environment_with,
+    pattern,
+)
 
 ODD_NAMES = [
     b"plain", b" spaces ", b"-dash", b"*star", b"#hash", b".hidden", b"tab\t", b"new\nline",
@@ -40,17 +51,25 @@ class ManifestTest(CommandTest):
             self.write("files/" + os.fsdecode(name), name)
         self.message = self.write("files/message", pattern(LENGTH))
 
-    def manifest(self, *arguments, stdin=b"", status=0, snippet=BUILD / "aeshash.cnf"):
-        """In bytes, where run_command() would decode them and translate line ends."""
+    def manifest(self, *arguments, stdin=b"", status=0, snippet=BUILD / "aeshash.cnf", out=PIPE):
+        """In bytes, which run_command() would decode. Keeps the errors in self.errors."""
+        script = ROOT / "examples" / "manifest.py"
         result = subprocess.run(
-            [sys.executable, ROOT / "examples" / "manifest.py", *arguments, self.folder / "files"],
+            [*OBEYING_MODES, sys.executable, script, *arguments, self.folder / "files"],
             env=environment_with({"OPENSSL_CONF": snippet}),
             input=stdin,
-            capture_output=True,
+            stdout=out,
+            stderr=PIPE,
             check=False,
         )
-        self.assertEqual(result.returncode, status, result.stdout + result.stderr)
-        return result.stderr if status == 2 else result.stdout
+        self.errors = result.stderr
+        self.assertEqual(result.returncode, status, self.errors)
+        self.assertNotRegex(self.errors, b"usage|Traceback")
+        return result.stdout
+
+    def error(self, *arguments, **options):
+        self.manifest(*arguments, status=2, **options)
+        return self.errors
 
     def test_it_lists_and_checks_every_regular_file(self):
         os.mkfifo(self.folder / "files" / "pipe")
@@ -87,11 +106,32 @@ class ManifestTest(CommandTest):
     def test_errors_name_their_cause(self):
         listing = self.manifest("write")
         twice = listing + b"0" * 64 + b"  plain\n"
-        self.assertIn(b"line 1 is not 64 hex", self.manifest("check", stdin=b"00  a", status=2))
-        self.assertIn(b"a second digest", self.manifest("check", stdin=twice, status=2))
-        self.assertIn(b"OPENSSL_CONF", self.manifest("write", snippet=os.devnull, status=2))
+        self.assertIn(b"line 1 is not 64 hex", self.error("check", stdin=b"00  a"))
+        self.assertIn(b"a second digest", self.error("check", stdin=twice))
+        self.assertIn(b"OPENSSL_CONF", self.error("write", snippet=os.devnull))
+        self.assertIn(b"no fixed length", self.error("write", "--digest", "shake_128"))
         shutil.rmtree(self.folder / "files")
-        self.assertIn(b"No such file", self.manifest("write", status=2))
+        self.assertIn(b"No such file", self.error("write"))
+
+    def test_it_goes_on_past_what_it_cannot_read(self):
+        self.write("files/z", "")
+        listing = self.manifest("write")
+        self.write("files/z", "changed")
+        for name in ("message", "sub folder"):
+            (self.folder / "files" / name).chmod(0)
+
+        report = self.manifest("check", stdin=listing, status=2).split(b"\n")
+        for line in (b"message: UNREADABLE", rb"\sub folder/in\nside: UNREADABLE", b"z: FAILED"):
+            self.assertIn(line, report)
+        self.assertEqual(self.errors.count(b"Permission denied"), 2)
+        self.assertEqual(self.manifest("write", status=2).count(b"\n"), listing.count(b"\n") - 2)
+
+    def test_a_closed_pipe_ends_it_quietly(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        self.manifest("write", out=writer, status=-signal.SIGPIPE)
+        self.assertEqual(self.errors, b"")
 
 
 if __name__ == "__main__":
