@@ -61,10 +61,17 @@ quietly() {
     }
 }
 
+need_writable() {
+    if ! mkdir -p "$1" 2>/dev/null || [[ ! -w $1 ]]; then
+        die "cannot write to $1; copy the project to a folder where you can"
+    fi
+}
+
 # configure FOLDER [MESON OPTION...]: sets a build folder up, or applies the options to it.
 configure() {
     local folder=$1
     shift
+    [[ -f $folder/build.ninja && $# == 0 ]] || need_writable "$folder"
     need_packages "${BUILD_PACKAGES[@]}"
     if [[ ! -f $folder/build.ninja ]]; then
         quietly meson setup "$@" "$folder" "$ROOT"
@@ -75,6 +82,7 @@ configure() {
 
 # As configure, with the tests.
 configure_tests() {
+    need_writable "$1"
     need_packages "${BUILD_PACKAGES[@]}" libcmocka-dev
     configure "$@" -Dtests=enabled
 }
