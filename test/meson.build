@@ -1,3 +1,5 @@
+subdir('reference')
+subdir('attacks')
 subdir('bench')
 subdir('standalone')
 
@@ -16,21 +18,6 @@ test_env = environment({
 test_flags = ['-D_GNU_SOURCE']
 test_includes = include_directories('.')
 test_timeout = 600
-
-reference_library = static_library(
-  'reference',
-  'reference/avon.c',
-  'reference/bytes.c',
-  'reference/constructions.c',
-  'reference/derived.c',
-  'reference/digest.c',
-  'reference/hmac.c',
-  'reference/keccak.c',
-  'reference/rijndael.c',
-  'reference/roots.c',
-  'reference/sha2.c',
-  'reference/value.c',
-)
 
 support_library = static_library(
   'support',

@@ -1,9 +1,8 @@
 #include "avon.h"
 
-#include "rijndael.h"
+#include <string.h>
 
-/* Where the state's parts start. */
-enum { X0 = 0, X1 = 16, X2 = 32 };
+#include "rijndael.h"
 
 static unsigned get_word(const struct value *a, size_t i)
 {
@@ -47,7 +46,7 @@ static struct value aeskeygenassist(struct value x, uint8_t rcon)
     return x;
 }
 
-static void subround(uint8_t *state, unsigned mask, uint8_t rcon)
+static void subround(uint8_t *state, unsigned mask, uint8_t rcon, struct avon_trace *trace)
 {
     struct value x0 = ref_load(state + X0, 16);
     struct value x1 = ref_load(state + X1, 16);
@@ -57,16 +56,43 @@ static void subround(uint8_t *state, unsigned mask, uint8_t rcon)
     struct value s = add_words(x0, x1);
     struct value t = XOR(s, x1);
     struct value y2 = add_words(ref_join(ref_load(s.bytes + 12, 4), ref_load(s.bytes, 12)), t);
+    struct value halfway = aesenc(x2, k0);
     ref_store(state + X0, aesenc(t, y2));
-    ref_store(state + X1, aesenc(aesenc(x2, k0), k1));
+    ref_store(state + X1, aesenc(halfway, k1));
     ref_store(state + X2, y2);
+
+    trace->k0 = k0;
+    trace->k1 = k1;
+    ref_store(trace->sbox_inputs, t);
+    ref_store(trace->sbox_inputs + 16, x2);
+    ref_store(trace->sbox_inputs + 32, halfway);
+    memcpy(trace->sbox_inputs + 48, x1.bytes + 4, 4);
+    memcpy(trace->sbox_inputs + 52, x1.bytes + 12, 4);
+}
+
+void ref_avon_permute(uint8_t *state, struct avon_trace traces[AVON_SUBROUNDS])
+{
+    static const unsigned masks[AVON_SUBROUNDS] = {0xca, 0xac, 0xca};
+    static const uint8_t rcons[AVON_SUBROUNDS] = {1, 3, 9};
+    for (size_t i = 0; i < smaller(AVON_SUBROUNDS, ref_round_limit()); i++) {
+        subround(state, masks[i], rcons[i], &traces[i]);
+    }
+}
+
+size_t ref_avon_active_sboxes(const struct avon_trace a[AVON_SUBROUNDS],
+                              const struct avon_trace b[AVON_SUBROUNDS])
+{
+    size_t count = 0;
+    for (size_t i = 0; i < AVON_SUBROUNDS; i++) {
+        count += count_differences(a[i].sbox_inputs, b[i].sbox_inputs, sizeof a[i].sbox_inputs);
+    }
+    return count;
 }
 
 static void permute(uint8_t *state)
 {
-    subround(state, 0xca, 1);
-    subround(state, 0xac, 3);
-    subround(state, 0xca, 9);
+    struct avon_trace unused[AVON_SUBROUNDS];
+    ref_avon_permute(state, unused);
 }
 
 void ref_avon_absorb(uint8_t *state, const uint8_t *block)

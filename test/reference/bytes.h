@@ -41,6 +41,15 @@ static inline void xor_into(uint8_t *target, const uint8_t *source, size_t lengt
     }
 }
 
+static inline size_t count_differences(const uint8_t *a, const uint8_t *b, size_t size)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++) {
+        count += a[i] != b[i];
+    }
+    return count;
+}
+
 static inline size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;

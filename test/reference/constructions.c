@@ -223,24 +223,29 @@ static struct value luffa_star_finish(uint8_t *state)
 }
 
 static const struct construction constructions[] = {
-    {"DM-RIJNDAEL256", 32, 32, DERIVED_IV, LENGTH_PADDING, dm_rijndael256, NULL},
-    {"ABREAST-DM", 32, 16, DERIVED_IV, LENGTH_PADDING, abreast_dm, NULL},
-    {"HIROSE-DBL", 32, 16, DERIVED_IV, LENGTH_PADDING, hirose_dbl, NULL},
-    {"MDC2-AES128", 32, 16, DERIVED_IV, LENGTH_PADDING, mdc2_aes128, NULL},
-    {"MJH", 32, 16, DERIVED_IV, LENGTH_PADDING, mjh, NULL},
-    {"MJH-DOUBLE", 32, 32, DERIVED_IV, LENGTH_PADDING, mjh_double, NULL},
-    {"QPB-DBL", 32, 16, DERIVED_IV, LENGTH_PADDING, qpb_dbl, NULL},
-    {"PEYRIN-I", 32, 16, DERIVED_IV, LENGTH_PADDING, peyrin_i, NULL},
-    {"PEYRIN-II", 32, 32, DERIVED_IV, LENGTH_PADDING, peyrin_ii, NULL},
-    {"LP231", 32, 32, DERIVED_IV, LENGTH_PADDING, lp231, NULL},
-    {"SHRIMPTON-STAM", 32, 32, DERIVED_IV, LENGTH_PADDING, shrimpton_stam, NULL},
-    {"LP362", 32, 16, DERIVED_IV, LENGTH_PADDING, lp362, NULL},
-    {"KNUDSEN-PRENEEL", 64, 32, DERIVED_IV, LENGTH_PADDING, knudsen_preneel,
+    {"DM-RIJNDAEL256", 32, 32, 14, DERIVED_IV, LENGTH_PADDING, dm_rijndael256, NULL},
+    {"ABREAST-DM", 32, 16, 14, DERIVED_IV, LENGTH_PADDING, abreast_dm, NULL},
+    {"HIROSE-DBL", 32, 16, 14, DERIVED_IV, LENGTH_PADDING, hirose_dbl, NULL},
+    {"MDC2-AES128", 32, 16, 10, DERIVED_IV, LENGTH_PADDING, mdc2_aes128, NULL},
+    {"MJH", 32, 16, 10, DERIVED_IV, LENGTH_PADDING, mjh, NULL},
+    {"MJH-DOUBLE", 32, 32, 14, DERIVED_IV, LENGTH_PADDING, mjh_double, NULL},
+    {"QPB-DBL", 32, 16, 14, DERIVED_IV, LENGTH_PADDING, qpb_dbl, NULL},
+    {"PEYRIN-I", 32, 16, 10, DERIVED_IV, LENGTH_PADDING, peyrin_i, NULL},
+    {"PEYRIN-II", 32, 32, 14, DERIVED_IV, LENGTH_PADDING, peyrin_ii, NULL},
+    {"LP231", 32, 32, 14, DERIVED_IV, LENGTH_PADDING, lp231, NULL},
+    {"SHRIMPTON-STAM", 32, 32, 14, DERIVED_IV, LENGTH_PADDING, shrimpton_stam, NULL},
+    {"LP362", 32, 16, 10, DERIVED_IV, LENGTH_PADDING, lp362, NULL},
+    {"KNUDSEN-PRENEEL", 64, 32, 14, DERIVED_IV, LENGTH_PADDING, knudsen_preneel,
      knudsen_preneel_finish},
-    {"LANE-STAR", 32, 64, DERIVED_IV, LENGTH_PADDING, lane_star, NULL},
-    {"LUFFA-STAR", 96, 32, DERIVED_IV, PADDING_0X80, luffa_star, luffa_star_finish},
-    {"AVON", 48, 16, ZERO_IV, PADDING_0X80, ref_avon_absorb, ref_avon_squeeze},
+    {"LANE-STAR", 32, 64, 14, DERIVED_IV, LENGTH_PADDING, lane_star, NULL},
+    {"LUFFA-STAR", 96, 32, 14, DERIVED_IV, PADDING_0X80, luffa_star, luffa_star_finish},
+    {"AVON", 48, 16, 3, ZERO_IV, PADDING_0X80, ref_avon_absorb, ref_avon_squeeze},
 };
+
+const struct construction *ref_construction_at(size_t index)
+{
+    return index < COUNT_OF(constructions) ? &constructions[index] : NULL;
+}
 
 const struct construction *ref_find_construction(const char *name)
 {

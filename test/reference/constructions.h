@@ -13,6 +13,7 @@ struct construction {
     const char *name;
     size_t state_size;
     size_t block_size;
+    size_t rounds; /* of its cipher, or subrounds of AVON's permutation */
     enum start start;
     enum padding padding;
     void (*compress)(uint8_t *state, const uint8_t *block);
@@ -20,7 +21,8 @@ struct construction {
     struct value (*finish)(uint8_t *state);
 };
 
-/* Returns NULL for an unknown name. */
+/* These return NULL past the last one, and for an unknown name. */
+const struct construction *ref_construction_at(size_t index);
 const struct construction *ref_find_construction(const char *name);
 
 #endif

@@ -149,12 +149,25 @@ void ref_cipher_init(struct cipher *cipher, const uint8_t *key, size_t key_size,
     reference_expand_key(key, key_size, cipher->round_keys, (cipher->rounds + 1) * block_size / 4);
 }
 
+static size_t round_limit = SIZE_MAX;
+
+void ref_limit_rounds(size_t limit)
+{
+    round_limit = limit;
+}
+
+size_t ref_round_limit(void)
+{
+    return round_limit;
+}
+
 void ref_cipher_encrypt(const struct cipher *cipher, uint8_t *block)
 {
     size_t size = cipher->block_size;
+    size_t rounds = smaller(cipher->rounds, round_limit);
     xor_into(block, cipher->round_keys, size);
-    for (size_t round = 1; round <= cipher->rounds; round++) {
-        apply_round(block, size, cipher->round_keys + round * size, round == cipher->rounds);
+    for (size_t round = 1; round <= rounds; round++) {
+        apply_round(block, size, cipher->round_keys + round * size, round == rounds);
     }
 }
 
@@ -170,6 +183,24 @@ void reference_encrypt(const uint8_t *key, size_t key_size, const uint8_t *in, s
 void ref_aesenc(uint8_t block[16], const uint8_t round_key[16])
 {
     apply_round(block, 16, round_key, false);
+}
+
+/* MixColumns has order 4, so three more of it undo it. */
+void ref_undo_aesenc(uint8_t block[16], const uint8_t round_key[16])
+{
+    const uint8_t *sbox = get_sbox();
+    uint8_t shifted[16];
+    memcpy(shifted, block, 16);
+    xor_into(shifted, round_key, 16);
+    for (size_t column = 0; column < 4; column++) {
+        for (size_t count = 0; count < 3; count++) {
+            mix_column(shifted + 4 * column);
+        }
+        for (size_t row = 0; row < 4; row++) {
+            const uint8_t *entry = memchr(sbox, shifted[4 * column + row], 256);
+            block[4 * ((column + row) % 4) + row] = (uint8_t)(entry - sbox);
+        }
+    }
 }
 
 void ref_aeskeygenassist(uint8_t block[16], uint8_t round_constant)

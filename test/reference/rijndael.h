@@ -15,9 +15,17 @@ struct cipher {
 
 void ref_cipher_init(struct cipher *cipher, const uint8_t *key, size_t key_size, size_t block_size);
 
-/* These three work in place. */
+/*
+ * From now on every cipher stops after this many rounds, the last without MixColumns, and AVON's
+ * permutation after this many subrounds.
+ */
+void ref_limit_rounds(size_t limit);
+size_t ref_round_limit(void);
+
+/* These work in place. */
 void ref_cipher_encrypt(const struct cipher *cipher, uint8_t *block);
 void ref_aesenc(uint8_t block[16], const uint8_t round_key[16]);
+void ref_undo_aesenc(uint8_t block[16], const uint8_t round_key[16]);
 void ref_aeskeygenassist(uint8_t block[16], uint8_t round_constant);
 
 #endif
