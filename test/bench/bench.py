@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from math import isfinite
 from pathlib import Path
 
+import diffusion
 import page
 from experiments import Experiments
 from machine import Machine, Subject, progress
@@ -97,7 +98,7 @@ def print_paper(machine: Machine) -> None:
     progress("")
     if not tables:
         sys.exit("The paper's experiments need AES instructions.")
-    for caption, table in tables:
+    for caption, table in [*tables, diffusion.table(machine)]:
         print(f"\n{caption}\n{table.plain()}")
 
 

@@ -42,3 +42,10 @@ executable(
   link_args: '-static',
   build_by_default: false,
 )
+
+bench_diffusion = executable(
+  'bench_diffusion',
+  'diffusion.c',
+  dependencies: reference,
+  build_by_default: false,
+)
