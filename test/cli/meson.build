@@ -21,3 +21,13 @@ foreach name : ['activation', 'bench', 'config', 'examples', 'manual', 'openssl'
     timeout: test_timeout,
   )
 endforeach
+
+test(
+  'model',
+  python,
+  args: ['-B', files('test_model.py')],
+  suite: 'cli',
+  env: test_env,
+  depends: [module, compress, bench_diffusion],
+  timeout: test_timeout,
+)
