@@ -1,10 +1,9 @@
-/* The digest operation: OpenSSL's calls, passed to hash.h. A context is a `struct hash`. */
+/* What OpenSSL is told of each digest: its names, parameters and functions. */
 #include <openssl/core_names.h>
+#include <string.h>
 
-#include "bytes.h"
-#include "core/saved_state.h"
+#include "context.h"
 #include "params.h"
-#include "provider.h"
 
 /* Newer than the oldest headers that we build with. Older hosts ignore them. */
 #ifndef OSSL_FUNC_DIGEST_COPYCTX
@@ -15,130 +14,7 @@
 #define OSSL_FUNC_DIGEST_DESERIALIZE 17
 #endif
 
-static const struct provider *provider_of(const struct hash *hash)
-{
-    return (const struct provider *)hash->engine;
-}
-
-/* OpenSSL's result for a status, with an error if it is a failure. */
-static int result(const struct hash *hash, enum hash_status status)
-{
-    return status == HASH_OK
-               ? 1
-               : host_fail(&provider_of(hash)->host, (int)status, "%s", hash->digest->name);
-}
-
-/* OpenSSL hides an error from the load, but shows one from a digest's init. */
-static int settings_are_good(const struct hash *hash)
-{
-    const struct provider *provider = provider_of(hash);
-    const char *problem = provider->settings.problem;
-
-    return *problem ? host_fail(&provider->host, REASON_BAD_SETTING, "%s", problem) : 1;
-}
-
-static void *new_context(const struct provider *provider, const struct digest *digest)
-{
-    struct hash *hash = host_allocate(&provider->host, hash_size(digest));
-
-    if (hash) {
-        hash->digest = digest;
-        hash->engine = &provider->engine;
-        hash->length = 0;
-        hash->finished = true; /* until an init succeeds */
-    }
-    return hash;
-}
-
-static void free_context(void *context)
-{
-    struct hash *hash = context;
-
-    if (hash) {
-        const struct host *host = &provider_of(hash)->host;
-        wipe(hash, hash_size(hash->digest));
-        host_release(host, hash);
-    }
-}
-
-static void *duplicate_context(void *context)
-{
-    const struct hash *hash = context;
-    void *copy = hash ? host_allocate(&provider_of(hash)->host, hash_size(hash->digest)) : NULL;
-
-    return copy ? memcpy(copy, hash, hash_size(hash->digest)) : NULL;
-}
-
-/* Both are of one digest. Either may be NULL, where the host has not initialised it. */
-static void copy_context(void *to_context, void *from_context)
-{
-    struct hash *to = to_context;
-    const struct hash *from = from_context;
-
-    if (to && from) {
-        memmove(to, from, hash_size(from->digest));
-    } else if (to) {
-        to->finished = true;
-    }
-}
-
-static int init(void *context, const OSSL_PARAM params[])
-{
-    struct hash *hash = context;
-
-    (void)params;
-    if (!hash || !settings_are_good(hash)) {
-        return 0;
-    }
-    hash_init(hash, hash->engine, hash->digest);
-    return 1;
-}
-
-static int update(void *context, const unsigned char *input, size_t size)
-{
-    return context && result(context, hash_update(context, input, size));
-}
-
-static int final(void *context, unsigned char *out, size_t *written, size_t room)
-{
-    struct hash *hash = context;
-
-    if (!hash || !result(hash, hash_final(hash, out, room))) {
-        return 0;
-    }
-    if (written) {
-        *written = hash->digest->size;
-    }
-    return 1;
-}
-
-/* With a NULL `out`, gives the size alone. With a NULL `size`, the caller vouches for the room. */
-static int serialize(void *context, unsigned char *out, size_t *size)
-{
-    const struct hash *hash = context;
-
-    if (!hash) {
-        return 0;
-    }
-    if (!out && !size) {
-        return result(hash, HASH_NULL_POINTER);
-    }
-    if (out && !result(hash, hash_save(hash, out, size ? *size : SIZE_MAX))) {
-        return 0;
-    }
-    if (size) {
-        *size = saved_state_size(hash->digest);
-    }
-    return 1;
-}
-
-static int deserialize(void *context, const unsigned char *in, size_t size)
-{
-    return context && settings_are_good(context) &&
-           result(context, hash_restore(context, in, size));
-}
-
-static const OSSL_PARAM *gettable_params(void *provider)
+static const OSSL_PARAM *gettable_digest_params(void *provider)
 {
     static const OSSL_PARAM gettable[] = {
         {OSSL_DIGEST_PARAM_BLOCK_SIZE, OSSL_PARAM_UNSIGNED_INTEGER, NULL, sizeof(size_t), 0},
@@ -151,11 +27,11 @@ static const OSSL_PARAM *gettable_params(void *provider)
     return gettable;
 }
 
-static int get_params(const struct digest *digest, OSSL_PARAM requests[])
+static int get_digest_params(const struct digest *digest, OSSL_PARAM requests[])
 {
     const struct answer answers[] = {
-        {OSSL_DIGEST_PARAM_BLOCK_SIZE, .number = (uint8_t)digest_hmac_block_size(digest)},
-        {OSSL_DIGEST_PARAM_SIZE, .number = (uint8_t)digest->size},
+        {OSSL_DIGEST_PARAM_BLOCK_SIZE, .number = (uint32_t)digest->hmac_block_size},
+        {OSSL_DIGEST_PARAM_SIZE, .number = (uint32_t)digest->size},
         {OSSL_DIGEST_PARAM_XOF, .number = 0},
         /* As OpenSSL's own SHA-2 says; otherwise CMS would encode the algorithm differently. */
         {OSSL_DIGEST_PARAM_ALGID_ABSENT, .number = digest_is_drop_in(digest)},
@@ -170,58 +46,73 @@ static int get_params(const struct digest *digest, OSSL_PARAM requests[])
     }
 
 /* Two functions are not told which digest they are for, so each digest has its own. */
-#define CHAIN(id, ...)                                                                             \
+#define DIGEST(id, ...)                                                                            \
     static void *new_##id(void *provider)                                                          \
     {                                                                                              \
-        return new_context(provider, &digests[DIGEST_##id]);                                       \
+        return context_new(provider, DIGEST_##id);                                                 \
     }                                                                                              \
     static int get_params_##id(OSSL_PARAM requests[])                                              \
     {                                                                                              \
-        return get_params(&digests[DIGEST_##id], requests);                                        \
-    }                                                                                              \
-    static const OSSL_DISPATCH functions_##id[] = {                                                \
-        FUNCTION(NEWCTX, new_##id),                                                                \
-        FUNCTION(FREECTX, free_context),                                                           \
-        FUNCTION(DUPCTX, duplicate_context),                                                       \
-        FUNCTION(COPYCTX, copy_context),                                                           \
-        FUNCTION(INIT, init),                                                                      \
-        FUNCTION(UPDATE, update),                                                                  \
-        FUNCTION(FINAL, final),                                                                    \
-        FUNCTION(SERIALIZE, serialize),                                                            \
-        FUNCTION(DESERIALIZE, deserialize),                                                        \
-        FUNCTION(GET_PARAMS, get_params_##id),                                                     \
-        FUNCTION(GETTABLE_PARAMS, gettable_params),                                                \
-        {0, NULL},                                                                                 \
-    };
-#define TREE CHAIN
+        return get_digest_params(&digests[DIGEST_##id], requests);                                 \
+    }
 #include "core/digests.def"
 
-/* Names are global in OpenSSL, so only the drop-ins have aliases: exactly OpenSSL's own. */
-static const char *names_of(const struct digest *digest)
+static const OSSL_DISPATCH own_functions[DIGEST_COUNT][2] = {
+#define DIGEST(id, ...) {FUNCTION(NEWCTX, new_##id), FUNCTION(GET_PARAMS, get_params_##id)},
+#include "core/digests.def"
+};
+
+static const OSSL_DISPATCH shared_functions[] = {
+    FUNCTION(FREECTX, context_free),
+    FUNCTION(DUPCTX, context_duplicate),
+    FUNCTION(COPYCTX, context_copy),
+    FUNCTION(INIT, context_init),
+    FUNCTION(UPDATE, context_update),
+    FUNCTION(FINAL, context_final),
+    FUNCTION(SERIALIZE, context_serialize),
+    FUNCTION(DESERIALIZE, context_deserialize),
+    FUNCTION(GETTABLE_PARAMS, gettable_digest_params),
+};
+
+static const OSSL_DISPATCH tree_functions[] = {
+    FUNCTION(SET_CTX_PARAMS, tree_params_set),
+    FUNCTION(GET_CTX_PARAMS, tree_params_get),
+    FUNCTION(SETTABLE_CTX_PARAMS, tree_params_list),
+    FUNCTION(GETTABLE_CTX_PARAMS, tree_params_list),
+};
+
+_Static_assert(sizeof own_functions[0] + sizeof shared_functions + sizeof tree_functions <
+                   MAX_FUNCTIONS * sizeof(OSSL_DISPATCH),
+               "a digest's functions and their end must fit in provider.h's table");
+
+static OSSL_DISPATCH *append_functions(OSSL_DISPATCH *end, const OSSL_DISPATCH *functions,
+                                       size_t size)
 {
-    switch (digest->id) {
-    case DIGEST_SHA2_256:
-        return "SHA2-256:SHA-256:SHA256:2.16.840.1.101.3.4.2.1";
-    case DIGEST_SHA2_512:
-        return "SHA2-512:SHA-512:SHA512:2.16.840.1.101.3.4.2.3";
-    default:
-        return digest->name;
+    memcpy(end, functions, size);
+    return end + size / sizeof *functions;
+}
+
+static void list_functions(OSSL_DISPATCH *functions, int id)
+{
+    OSSL_DISPATCH *end = append_functions(functions, own_functions[id], sizeof own_functions[id]);
+
+    end = append_functions(end, shared_functions, sizeof shared_functions);
+    if (digest_is_merkle(&digests[id])) {
+        end = append_functions(end, tree_functions, sizeof tree_functions);
     }
+    *end = (OSSL_DISPATCH){0};
 }
 
 void provider_list_digests(struct provider *provider)
 {
-    static const OSSL_DISPATCH *const functions[DIGEST_COUNT] = {
-#define CHAIN(id, ...) functions_##id,
-#define TREE CHAIN
-#include "core/digests.def"
-    };
+    const struct report *report = &provider->report;
     OSSL_ALGORITHM *next = provider->algorithms;
 
     for (int id = 0; id < DIGEST_COUNT; id++) {
-        if (provider_offers(provider, &digests[id])) {
-            *next++ = (OSSL_ALGORITHM){names_of(&digests[id]), "provider=aeshash", functions[id],
-                                       provider->report.descriptions[id]};
+        if (provider->offered[id]) {
+            list_functions(provider->functions[id], id);
+            *next++ = (OSSL_ALGORITHM){report->names[id], "provider=aeshash",
+                                       provider->functions[id], report->descriptions[id]};
         }
     }
     *next = (OSSL_ALGORITHM){0};

@@ -1,7 +1,7 @@
 /* The module's one export, and the provider's own functions. */
 #include <openssl/core_names.h>
+#include <string.h>
 
-#include "core/self_check.h"
 #include "params.h"
 #include "provider.h"
 
@@ -57,6 +57,36 @@ static const OSSL_ALGORITHM *query_operation(void *context, int operation, int *
     return operation == OSSL_OP_DIGEST ? provider->algorithms : NULL;
 }
 
+static bool is_wanted(const struct provider *provider, int id)
+{
+    return digests[id].offer <= provider->settings.offer;
+}
+
+/* Room for a hash of any digest. Raises an error and returns NULL on failure. */
+static void *allocate_scratch(const struct host *host)
+{
+    size_t largest = 0;
+
+    for (int id = 0; id < DIGEST_COUNT; id++) {
+        const size_t size = plan_hash_size(&digests[id]);
+        largest = size > largest ? size : largest;
+    }
+    return host_allocate(host, largest);
+}
+
+/* NULL if there is none. */
+static const char *first_wrong_digest(const struct provider *provider, void *scratch)
+{
+    for (int id = 0; id < DIGEST_COUNT; id++) {
+        const struct plan *plan = &provider->plans[id];
+        if (is_wanted(provider, id) &&
+            !(provider->offered[id] && plan_check_kernels(plan) && plan_check(plan, scratch))) {
+            return digests[id].name;
+        }
+    }
+    return NULL;
+}
+
 /* Passes only if the settings are good, and every digest still gives its known answer. */
 static int self_test(void *context)
 {
@@ -65,15 +95,17 @@ static int self_test(void *context)
     if (*provider->settings.problem) {
         return host_fail(&provider->host, REASON_BAD_SETTING, "%s", provider->settings.problem);
     }
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        if (!provider->engine.chosen[id] || !self_check(&provider->engine, &digests[id])) {
-            return host_fail(&provider->host, REASON_SELF_TEST_FAILED, "%s", digests[id].name);
-        }
+
+    void *scratch = allocate_scratch(&provider->host);
+    if (!scratch) {
+        return 0;
     }
-    return 1;
+    const char *wrong = first_wrong_digest(provider, scratch);
+    host_release(&provider->host, scratch);
+    return wrong ? host_fail(&provider->host, REASON_SELF_TEST_FAILED, "%s", wrong) : 1;
 }
 
-static void configure(struct provider *provider)
+static void read_settings(struct provider *provider)
 {
     const struct raw_settings raw = {
         .cpu_disable_variable = host_environment(CPU_DISABLE_VARIABLE),
@@ -82,8 +114,24 @@ static void configure(struct provider *provider)
     };
 
     settings_parse(&provider->settings, &raw);
-    provider->features = cpu_without(cpu_detect(), provider->settings.disabled);
-    engine_select(&provider->engine, backends, provider->features, self_check);
+}
+
+static bool make_plans(struct provider *provider, struct selection *selection)
+{
+    void *scratch = allocate_scratch(&provider->host);
+
+    if (!scratch) {
+        return false;
+    }
+    plan_start_selection(selection, provider->settings.disabled);
+    for (int id = 0; id < DIGEST_COUNT; id++) {
+        struct plan *plan = &provider->plans[id];
+        provider->offered[id] = is_wanted(provider, id) &&
+                                plan_make(plan, &digests[id], selection) &&
+                                plan_check(plan, scratch);
+    }
+    host_release(&provider->host, scratch);
+    return true;
 }
 
 __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HANDLE *handle,
@@ -100,15 +148,17 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
         {0, NULL},
     };
     struct host host;
+    struct selection selection;
 
     host_connect(&host, handle, in);
     struct provider *provider = host_allocate(&host, sizeof *provider);
     if (!provider) {
         return 0;
     }
-    *provider = (struct provider){.host = host};
-    configure(provider);
-    if (!provider_write_report(provider)) {
+    memset(provider, 0, sizeof *provider);
+    provider->host = host;
+    read_settings(provider);
+    if (!make_plans(provider, &selection) || !provider_write_report(provider, &selection)) {
         host_release(&host, provider);
         return 0;
     }

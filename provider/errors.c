@@ -29,6 +29,9 @@ static const ERR_STRING_DATA texts[] = {
     {CODE(REASON_OUT_OF_MEMORY), "memory allocation failed"},
     {CODE(REASON_BAD_PARAMETER), "parameter has the wrong type or size"},
     {CODE(REASON_SELF_TEST_FAILED), "self-test failed"},
+    {CODE(HASH_BAD_BLOCK_SIZE), "tree-block-size must be a power of two from 1024 to 65536"},
+    {CODE(HASH_BAD_SALT), "salt must have 0 to 32 bytes"},
+    {CODE(HASH_PARAMETER_TOO_LATE), "parameter set after the first byte"},
     {0, NULL},
 };
 

@@ -5,7 +5,7 @@
 #include <openssl/core.h>
 #include <openssl/core_dispatch.h>
 
-#include "core/hash.h"
+#include "aeshash.h"
 
 /* An error's reason is an `enum hash_status`, or one of these. Programs rely on the numbers. */
 enum {

@@ -2,6 +2,7 @@ provider_includes = include_directories('.')
 
 provider_library = static_library(
   'provider',
+  'context.c',
   'digests.c',
   'entry.c',
   'errors.c',
@@ -9,6 +10,7 @@ provider_library = static_library(
   'loader.c',
   'params.c',
   'report.c',
+  'tree_params.c',
   c_args: ['-D_GNU_SOURCE', '-DAESHASH_VERSION="@0@"'.format(meson.project_version())],
   dependencies: [
     # Headers alone: linking libcrypto could pull a second copy of it into the host.

@@ -1,65 +1,111 @@
 #include "params.h"
 
-#include <stdbool.h>
 #include <string.h>
 
-#include "bytes.h"
+#include "aeshash.h"
 
-/* Integers are native-endian, of any size. A request without data asks for the size. */
-static bool set_number(OSSL_PARAM *request, uint8_t number)
+static bool is_number(const OSSL_PARAM *parameter)
 {
-    const bool is_signed = request->data_type == OSSL_PARAM_INTEGER;
-    const size_t size = request->data_size;
-    uint8_t *bytes = request->data;
+    return parameter->data_type == OSSL_PARAM_INTEGER ||
+           parameter->data_type == OSSL_PARAM_UNSIGNED_INTEGER;
+}
 
-    if (!is_signed && request->data_type != OSSL_PARAM_UNSIGNED_INTEGER) {
+/* Integers are native-endian, of any size. Byte 0 is the least significant. */
+static uint8_t *byte_of(const OSSL_PARAM *parameter, size_t i)
+{
+    return (uint8_t *)parameter->data + (IS_LITTLE_ENDIAN ? i : parameter->data_size - 1 - i);
+}
+
+bool params_read_number(const OSSL_PARAM *parameter, uint64_t *number)
+{
+    const size_t size = parameter->data_size;
+
+    if (!is_number(parameter) || !parameter->data || size == 0) {
         return false;
     }
-    if (!bytes) {
+
+    bool fits =
+        parameter->data_type != OSSL_PARAM_INTEGER || *byte_of(parameter, size - 1) <= INT8_MAX;
+    uint64_t value = 0;
+    for (size_t i = size; i-- > 0;) {
+        fits = fits && value >> 56 == 0;
+        value = value << 8 | *byte_of(parameter, i);
+    }
+    *number = fits ? value : UINT64_MAX;
+    return true;
+}
+
+/* Here and below, a request without data asks for the size. */
+static bool set_number(OSSL_PARAM *request, uint64_t number)
+{
+    const size_t sign_bits = request->data_type == OSSL_PARAM_INTEGER;
+    const size_t size = request->data_size;
+
+    if (!is_number(request)) {
+        return false;
+    }
+    if (!request->data) {
         request->return_size = sizeof(size_t);
         return true;
     }
-    if (size == 0 || (size == 1 && is_signed && number > INT8_MAX)) {
+    if (size == 0 || (size < sizeof number && number >> (8 * size - sign_bits) != 0)) {
         return false;
     }
-    memset(bytes, 0, size);
-    bytes[IS_LITTLE_ENDIAN ? 0 : size - 1] = number;
+    for (size_t i = 0; i < size; i++, number >>= 8) {
+        *byte_of(request, i) = (uint8_t)number;
+    }
     request->return_size = size;
+    return true;
+}
+
+static bool copy_bytes(OSSL_PARAM *request, const void *bytes, size_t size)
+{
+    request->return_size = size;
+    if (!request->data) {
+        return true;
+    }
+    if (request->data_size < size) {
+        return false;
+    }
+    memcpy(request->data, bytes, size);
     return true;
 }
 
 static bool set_string(OSSL_PARAM *request, const char *string)
 {
     const size_t length = strlen(string);
-    const bool by_pointer = request->data_type == OSSL_PARAM_UTF8_PTR;
 
-    if (!by_pointer && request->data_type != OSSL_PARAM_UTF8_STRING) {
-        return false;
-    }
-    request->return_size = length;
-    if (!request->data) {
+    if (request->data_type == OSSL_PARAM_UTF8_PTR) {
+        request->return_size = length;
+        if (request->data) {
+            *(const char **)request->data = string;
+        }
         return true;
     }
-    if (by_pointer) {
-        *(const char **)request->data = string;
-        return true;
-    }
-    if (request->data_size < length) {
+    if (request->data_type != OSSL_PARAM_UTF8_STRING || !copy_bytes(request, string, length)) {
         return false;
     }
-    memcpy(request->data, string, request->data_size > length ? length + 1 : length);
+    if (request->data && request->data_size > length) {
+        ((char *)request->data)[length] = '\0';
+    }
     return true;
+}
+
+static bool set_answer(OSSL_PARAM *request, const struct answer *answer)
+{
+    if (answer->bytes) {
+        return request->data_type == OSSL_PARAM_OCTET_STRING &&
+               copy_bytes(request, answer->bytes, answer->number);
+    }
+    return answer->string ? set_string(request, answer->string)
+                          : set_number(request, answer->number);
 }
 
 const char *params_answer(OSSL_PARAM requests[], const struct answer answers[])
 {
     for (OSSL_PARAM *request = requests; request && request->key; request++) {
         for (const struct answer *answer = answers; answer->key; answer++) {
-            if (strcmp(request->key, answer->key) != 0) {
-                continue;
-            }
-            if (answer->string ? !set_string(request, answer->string)
-                               : !set_number(request, answer->number)) {
+            if (strcmp(request->key, answer->key) == 0 && !set_answer(request, answer)) {
                 return request->key;
             }
         }

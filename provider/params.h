@@ -1,15 +1,17 @@
-/* Answers OSSL_PARAM requests, in place of libcrypto's accessors. */
+/* Reads and answers OSSL_PARAMs, in place of libcrypto's accessors. */
 #ifndef AESHASH_PROVIDER_PARAMS_H
 #define AESHASH_PROVIDER_PARAMS_H
 
 #include <openssl/core.h>
+#include <stdbool.h>
 #include <stdint.h>
 
-/* A string if `string` is not NULL, which then outlives the provider's users; else a number. */
+/* A string if `string` is not NULL, bytes if `bytes` is not, and otherwise a number. */
 struct answer {
     const char *key;
-    const char *string;
-    uint8_t number;
+    const char *string; /* outlives the provider's users */
+    const uint8_t *bytes;
+    uint32_t number; /* or how many bytes */
 };
 
 /*
@@ -17,5 +19,9 @@ struct answer {
  * the key of a request whose type or size cannot hold its answer.
  */
 const char *params_answer(OSSL_PARAM requests[], const struct answer answers[]);
+
+/* Returns false unless the parameter is an integer. One that is negative or too large reads as
+ * UINT64_MAX. */
+bool params_read_number(const OSSL_PARAM *parameter, uint64_t *number);
 
 #endif

@@ -2,35 +2,32 @@
 #ifndef AESHASH_PROVIDER_PROVIDER_H
 #define AESHASH_PROVIDER_PROVIDER_H
 
-#include "core/settings.h"
+#include "aeshash.h"
 #include "host.h"
-#include "select/engine.h"
 
 /* The strings that the provider reports. They share one allocation, which the first begins. */
 struct report {
     char *build_info;
     const char *backends;
     const char *fallbacks;
+    const char *names[DIGEST_COUNT];
     const char *descriptions[DIGEST_COUNT];
 };
 
+enum { MAX_FUNCTIONS = 16 };
+
 struct provider {
-    struct engine engine; /* first, so that a hash's engine leads back to its provider */
     struct host host;
     struct settings settings;
-    cpu_features features;
+    bool offered[DIGEST_COUNT]; /* the settings ask for it, and it has passed its checks */
+    struct plan plans[DIGEST_COUNT];
     struct report report;
+    OSSL_DISPATCH functions[DIGEST_COUNT][MAX_FUNCTIONS];
     OSSL_ALGORITHM algorithms[DIGEST_COUNT + 1];
 };
 
-static inline bool provider_offers(const struct provider *provider, const struct digest *digest)
-{
-    return provider->engine.chosen[digest->id] &&
-           (provider->settings.offer_sha2 || !digest_is_drop_in(digest));
-}
-
 /* report.c: fills in provider->report, or raises an error. */
-bool provider_write_report(struct provider *provider);
+bool provider_write_report(struct provider *provider, const struct selection *selection);
 
 /* digests.c: fills in provider->algorithms, once there is a report. */
 void provider_list_digests(struct provider *provider);

@@ -1,5 +1,4 @@
 /* What the provider tells people and programs about itself. */
-#include "core/text.h"
 #include "provider.h"
 
 #ifdef __clang__
@@ -16,9 +15,9 @@ static const char *next_string(struct text *text)
 }
 
 static void add_pair(struct text *text, size_t list_start, const struct digest *digest,
-                     const struct backend *backend)
+                     const char *backend)
 {
-    text_add(text, text->length > list_start ? "," : "", digest->name, "=", backend->name);
+    text_add(text, text->length > list_start ? "," : "", digest->name, "=", backend);
 }
 
 static void add_backends(struct text *text, const struct provider *provider)
@@ -26,28 +25,26 @@ static void add_backends(struct text *text, const struct provider *provider)
     const size_t start = text->length;
 
     for (int id = 0; id < DIGEST_COUNT; id++) {
-        if (provider_offers(provider, &digests[id])) {
-            add_pair(text, start, &digests[id], provider->engine.chosen[id]);
+        if (provider->offered[id]) {
+            add_pair(text, start, &digests[id], plan_backend(&provider->plans[id]));
         }
     }
 }
 
-/* An eligible back end that comes before the chosen one has failed its self-check. */
-static void add_fallbacks(struct text *text, const struct provider *provider)
+static void add_fallbacks(struct text *text, const struct selection *selection)
 {
-    const struct engine *engine = &provider->engine;
     const size_t start = text->length;
 
     for (int id = 0; id < DIGEST_COUNT; id++) {
-        for (const struct backend *const *next = backends; *next != engine->chosen[id]; next++) {
-            if (backend_is_eligible(*next, &digests[id], provider->features, engine)) {
-                add_pair(text, start, &digests[id], *next);
-            }
+        const char *backend = NULL;
+        for (int n = 0; (backend = plan_fallback(selection, &digests[id], n)); n++) {
+            add_pair(text, start, &digests[id], backend);
         }
     }
 }
 
-static void write_strings(struct text *text, struct provider *provider)
+static void write_strings(struct text *text, struct provider *provider,
+                          const struct selection *selection)
 {
     struct report *report = &provider->report;
     const char *problem = provider->settings.problem;
@@ -59,27 +56,30 @@ static void write_strings(struct text *text, struct provider *provider)
     report->backends = next_string(text);
     add_backends(text, provider);
     report->fallbacks = next_string(text);
-    add_fallbacks(text, provider);
+    add_fallbacks(text, selection);
 
     for (int id = 0; id < DIGEST_COUNT; id++) {
-        if (provider_offers(provider, &digests[id])) {
+        if (provider->offered[id]) {
+            const char *aliases = digests[id].aliases;
+            report->names[id] = next_string(text);
+            text_add(text, digests[id].name, aliases ? ":" : "", aliases ? aliases : "");
             report->descriptions[id] = next_string(text);
             text_add(text, digests[id].name, " (standing: ", standing_name(digests[id].standing),
-                     "; back end: ", provider->engine.chosen[id]->name, ")");
+                     "; back end: ", plan_backend(&provider->plans[id]), ")");
         }
     }
 }
 
-bool provider_write_report(struct provider *provider)
+bool provider_write_report(struct provider *provider, const struct selection *selection)
 {
     struct text measure = {0};
-    write_strings(&measure, provider);
+    write_strings(&measure, provider, selection);
 
     const size_t size = measure.length + 1;
     struct text text = {host_allocate(&provider->host, size), size, 0};
     if (!text.bytes) {
         return false;
     }
-    write_strings(&text, provider);
+    write_strings(&text, provider, selection);
     return true;
 }

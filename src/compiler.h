@@ -60,4 +60,12 @@ INLINE void prefetch(const uint8_t *input, int size)
     }
 }
 
+/* Likewise, but to the second-level cache, for input that would not last in the first. */
+INLINE void prefetch_far(const uint8_t *input, int size)
+{
+    UNROLLED (line, size / CACHE_LINE) {
+        __builtin_prefetch(input + line * CACHE_LINE, 0, 2);
+    }
+}
+
 #endif

@@ -40,7 +40,7 @@ testing = declare_dependency(
 
 # A folder is a meson suite, and each file in it a cmocka program.
 foreach suite, names : {
-  'core': ['bounds', 'groups', 'saved_state', 'selection', 'streaming', 'vectors'],
+  'core': ['bounds', 'groups', 'saved_state', 'selection', 'self_check', 'streaming', 'vectors'],
   'provider': ['calls', 'evp', 'fallback', 'settings'],
 }
   foreach name : names

@@ -1,51 +1,63 @@
 #include "core/hash.h"
 
-#include <string.h>
+#include "bytes.h"
 
-#include "mode/chain.h"
-#include "mode/lanes.h"
-
-void hash_init(struct hash *hash, const struct engine *engine, const struct digest *digest)
+static const struct mode *mode_of(const struct hash *hash)
 {
-    hash->digest = digest;
-    hash->engine = engine;
-    hash->length = 0;
-    hash->finished = false;
-    if (digest->inner) {
-        tree_start(digest, hash->bytes);
-    } else {
-        memcpy(hash->bytes, digest->iv, digest->state_size);
-    }
+    return hash->plan->digest->mode;
 }
 
-static void absorb(struct hash *hash, const uint8_t *input, size_t size)
+void hash_create(struct hash *hash, const struct plan *plan)
 {
-    const struct digest *digest = hash->digest;
-    compress_fn *compress = engine_kernel(hash->engine, digest)->compress;
-    const size_t buffered = hash_buffered(digest, hash->length);
-    uint8_t *state = hash->bytes;
-    uint8_t *buffer = state + digest->state_size;
+    *hash = (struct hash){.plan = plan, .finished = true};
+}
 
-    hash->length += size;
-    if (buffered > 0) {
-        const size_t missing = digest->stripe_size - buffered;
-        if (size < missing) {
-            memcpy(buffer + buffered, input, size);
-            return;
-        }
-        memcpy(buffer + buffered, input, missing);
-        compress(state, buffer, 1);
-        input += missing;
-        size -= missing;
-    }
+void hash_wipe(struct hash *hash)
+{
+    wipe(hash, sizeof *hash + hash->used);
+}
 
-    const size_t rest = hash_buffered(digest, size);
-    if (size > rest) {
-        compress(state, input, whole_stripes(digest, size));
+/* Wipes what an earlier message left beyond these many bytes, so that later calls need not. */
+static void shrink_to(struct hash *hash, size_t used)
+{
+    if (hash->used > used) {
+        wipe((uint8_t *)HASH_MEMORY(hash) + used, hash->used - used);
     }
-    if (rest > 0) {
-        memcpy(buffer, input + size - rest, rest);
+    hash->used = (uint32_t)used;
+}
+
+void hash_copy(struct hash *to, const struct hash *from)
+{
+    shrink_to(to, from->used);
+    memmove(to, from, sizeof *from + from->used);
+}
+
+void hash_begin_at(struct hash *hash, uint64_t length, size_t used)
+{
+    shrink_to(hash, used);
+    hash->length = length;
+    hash->finished = false;
+}
+
+void hash_init(struct hash *hash)
+{
+    hash_begin_at(hash, 0, mode_of(hash)->start(hash));
+}
+
+void hash_abandon(struct hash *hash)
+{
+    hash->finished = true;
+}
+
+static enum hash_status check_update(const struct hash *hash, const void *input, uint64_t size)
+{
+    if (hash->finished) {
+        return HASH_ALREADY_FINAL;
     }
+    if (!input) {
+        return HASH_NULL_POINTER;
+    }
+    return size > HASH_MAX_LENGTH - hash->length ? HASH_MESSAGE_TOO_LONG : HASH_OK;
 }
 
 enum hash_status hash_update(struct hash *hash, const uint8_t *input, size_t size)
@@ -53,39 +65,70 @@ enum hash_status hash_update(struct hash *hash, const uint8_t *input, size_t siz
     if (size == 0) {
         return HASH_OK;
     }
-    if (hash->finished) {
-        return HASH_ALREADY_FINAL;
+
+    const enum hash_status status = check_update(hash, input, size);
+    if (status == HASH_OK) {
+        mode_of(hash)->absorb(hash, input, size);
+        hash->length += size;
     }
-    if (!input) {
-        return HASH_NULL_POINTER;
-    }
-    if (size > HASH_MAX_LENGTH - hash->length) {
-        return HASH_MESSAGE_TOO_LONG;
-    }
-    absorb(hash, input, size);
-    return HASH_OK;
+    return status;
 }
 
 enum hash_status hash_final(struct hash *hash, uint8_t *out, size_t room)
 {
-    const struct digest *digest = hash->digest;
-    uint8_t *state = hash->bytes;
-    uint8_t *buffer = state + digest->state_size;
-
     if (hash->finished) {
         return HASH_ALREADY_FINAL;
     }
     if (!out) {
         return HASH_NULL_POINTER;
     }
-    if (room < digest->size) {
+    if (room < hash_digest(hash)->size) {
         return HASH_OUTPUT_TOO_SMALL;
     }
     hash->finished = true;
-    if (digest->inner) {
-        tree_finish(hash->engine, digest, state, buffer, hash->length, out);
-    } else {
-        chain_finish(hash->engine, digest, state, buffer, hash->length, out);
-    }
+    mode_of(hash)->finish(hash, out);
     return HASH_OK;
+}
+
+bool digest_is_merkle(const struct digest *digest)
+{
+    return digest->mode->merkle != NULL;
+}
+
+struct tree_parameters hash_parameters(const struct hash *hash)
+{
+    return mode_of(hash)->merkle->parameters(hash);
+}
+
+enum hash_status hash_set_parameters(struct hash *hash, const struct tree_parameters *parameters)
+{
+    if (hash->finished) {
+        return HASH_ALREADY_FINAL;
+    }
+    if (hash->length > 0) {
+        return HASH_PARAMETER_TOO_LATE;
+    }
+
+    const enum hash_status status = check_tree_parameters(parameters);
+    if (status == HASH_OK) {
+        mode_of(hash)->merkle->set_parameters(hash, parameters);
+    }
+    return status;
+}
+
+void hash_leaves(const struct hash *hash, const uint8_t *blocks, size_t count, uint8_t *leaves)
+{
+    mode_of(hash)->merkle->hash_leaves(hash, blocks, count, leaves);
+}
+
+enum hash_status hash_append_leaves(struct hash *hash, const uint8_t *leaves, size_t count)
+{
+    const uint64_t size = count * hash_parameters(hash).block_size;
+    const enum hash_status status = check_update(hash, leaves, size);
+
+    if (status == HASH_OK) {
+        mode_of(hash)->merkle->append_leaves(hash, leaves, count);
+        hash->length += size;
+    }
+    return status;
 }

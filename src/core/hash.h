@@ -1,53 +1,56 @@
 /* Streaming: a message of any length, at any split, in constant memory. */
-#ifndef AESHASH_HASH_H
-#define AESHASH_HASH_H
+#ifndef AESHASH_CORE_HASH_H
+#define AESHASH_CORE_HASH_H
 
-#include "select/engine.h"
+#include "mode/mode.h"
 
-/* The longest message whose length in bits fits in 64. */
-#define HASH_MAX_LENGTH ((UINT64_C(1) << 61) - 1)
+/*
+ * Makes a hash in plan->hash_size bytes from an allocator. It counts as finished until an init.
+ * The plan outlives it.
+ */
+void hash_create(struct hash *hash, const struct plan *plan);
 
-/* A call that fails changes nothing. */
-enum hash_status {
-    HASH_OK,
-    HASH_NULL_POINTER,
-    HASH_OUTPUT_TOO_SMALL,
-    HASH_ALREADY_FINAL,
-    HASH_MESSAGE_TOO_LONG,
-    HASH_STATE_WRONG_SIZE,
-    HASH_STATE_DAMAGED,
-    HASH_STATE_OF_OTHER_DIGEST,
-    HASH_STATE_UNKNOWN_VERSION,
-    HASH_STATUS_COUNT
-};
+/* Zeroes all that the hash has written. Only hash_create() may follow. */
+void hash_wipe(struct hash *hash);
 
-/* Only the first hash_size() bytes are used: allocate, copy and wipe that many. */
-struct hash {
-    const struct digest *digest;
-    const struct engine *engine;
-    uint64_t length;
-    bool finished;
-    /* The state, then a buffer of one stripe. */
-    _Alignas(8) uint8_t bytes[MAX_STATE_SIZE + MAX_STRIPE_SIZE];
-};
+/* `to` was created for the same digest. */
+void hash_copy(struct hash *to, const struct hash *from);
 
-static inline size_t hash_size(const struct digest *digest)
-{
-    return offsetof(struct hash, bytes) + digest->state_size + digest->stripe_size;
-}
+/* Starts a message, with the default parameters. */
+void hash_init(struct hash *hash);
 
-/* How many bytes of a message of this length wait in the buffer. */
-static inline size_t hash_buffered(const struct digest *digest, uint64_t length)
-{
-    return (size_t)length & (digest->stripe_size - 1);
-}
+/* Likewise for saved_state.c, once the mode has restored `used` bytes of its memory. */
+void hash_begin_at(struct hash *hash, uint64_t length, size_t used);
 
-/* `engine` has a back end for `digest`, and outlives the hash. */
-void hash_init(struct hash *hash, const struct engine *engine, const struct digest *digest);
+/* Gives up the message: the hash counts as finished. */
+void hash_abandon(struct hash *hash);
 
 enum hash_status hash_update(struct hash *hash, const uint8_t *input, size_t size);
 
 /* Writes digest->size bytes. */
 enum hash_status hash_final(struct hash *hash, uint8_t *out, size_t room);
+
+static inline const struct digest *hash_digest(const struct hash *hash)
+{
+    return hash->plan->digest;
+}
+
+/* The rest is for Merkle trees, which alone have parameters and leaves. */
+bool digest_is_merkle(const struct digest *digest);
+
+/* The salt points into the hash. */
+struct tree_parameters hash_parameters(const struct hash *hash);
+
+/* After an init, and before the first byte. */
+enum hash_status hash_set_parameters(struct hash *hash, const struct tree_parameters *parameters);
+
+/*
+ * Writes the digests of `count` whole blocks of the message, one after another. This reads only
+ * the parameters, so any threads may call it while one of them appends.
+ */
+void hash_leaves(const struct hash *hash, const uint8_t *blocks, size_t count, uint8_t *leaves);
+
+/* As an update with the blocks that these are the digests of. The hash is at a block's end. */
+enum hash_status hash_append_leaves(struct hash *hash, const uint8_t *leaves, size_t count);
 
 #endif

@@ -1,30 +1,31 @@
 #include "core/saved_state.h"
 
-#include "bytes.h"
+#include "core/registry.h"
+#include "mode/chain.h"
 
-/* aeshash's format: the header, the state, the buffer, and a checksum. */
+/* aeshash's format: the header, the mode's own part, and a checksum. */
 static const char own_magic[] = "aeshash";
-enum { OWN_VERSION = 1 };
-enum { VERSION_AT = 7, NAME_AT = 8, NAME_SIZE = 32, LENGTH_AT = 40, OWN_HEADER = 48, CRC_SIZE = 4 };
+enum { LATEST_VERSION = 2 };
+enum { VERSION_AT = 7, NAME_AT = 8, LENGTH_AT = 40, OWN_HEADER = 48, CRC_SIZE = 4 };
 
 /* OpenSSL's format for SHA-2: the header, the state, two words of bit count, and the buffer. */
 enum { MAGIC_SIZE = 8, DIGEST_SIZE_AT = 8, BUFFERED_AT = 12, OPENSSL_HEADER = 16 };
 
 static const char *openssl_magic(const struct digest *digest)
 {
-    return digest->id == DIGEST_SHA2_256 ? "SHA256v1" : "SHA512v1";
+    return digest->primitive->id == PRIMITIVE_SHA256 ? "SHA256v1" : "SHA512v1";
 }
 
 static size_t sha2_word_size(const struct digest *digest)
 {
-    return digest->state_size / 8;
+    return state_size_of(digest) / 8;
 }
 
 size_t saved_state_size(const struct digest *digest)
 {
     const size_t frame = digest_is_drop_in(digest) ? OPENSSL_HEADER + 2 * sha2_word_size(digest)
                                                    : OWN_HEADER + CRC_SIZE;
-    return frame + digest->state_size + digest->stripe_size;
+    return frame + digest->mode->saved_size(digest);
 }
 
 /* CRC-32 as in zlib. Bit by bit, because the bytes are secret and must not index a table. */
@@ -44,7 +45,7 @@ static uint32_t crc32_of(const uint8_t *bytes, size_t size)
 /* Our SHA-2 state has big-endian words, and OpenSSL saves little-endian ones. */
 static void copy_swapping_words(uint8_t *to, const uint8_t *from, const struct digest *digest)
 {
-    for (size_t i = 0; i < digest->state_size; i++) {
+    for (size_t i = 0; i < state_size_of(digest); i++) {
         to[i] = from[i ^ (sha2_word_size(digest) - 1)];
     }
 }
@@ -52,34 +53,35 @@ static void copy_swapping_words(uint8_t *to, const uint8_t *from, const struct d
 /* Both writers get zeroed memory, and leave out the buffer's stale bytes. */
 static void save_own(const struct hash *hash, uint8_t *out)
 {
-    const struct digest *digest = hash->digest;
+    const struct digest *digest = hash_digest(hash);
     const size_t checked = saved_state_size(digest) - CRC_SIZE;
 
     memcpy(out, own_magic, VERSION_AT);
-    out[VERSION_AT] = OWN_VERSION;
+    out[VERSION_AT] = digest->mode->saved_version;
     memcpy(out + NAME_AT, digest->name, strlen(digest->name) + 1);
     store_be64(out + LENGTH_AT, hash->length);
-    memcpy(out + OWN_HEADER, hash->bytes, digest->state_size + hash_buffered(digest, hash->length));
+    digest->mode->save(hash, out + OWN_HEADER);
     store_be32(out + checked, crc32_of(out, checked));
 }
 
 static void save_openssl(const struct hash *hash, uint8_t *out)
 {
-    const struct digest *digest = hash->digest;
-    const size_t buffered = hash_buffered(digest, hash->length);
-    uint8_t *count = out + OPENSSL_HEADER + digest->state_size;
+    const struct digest *digest = hash_digest(hash);
+    const size_t buffered = hash->length % stripe_size_of(digest);
+    const uint8_t *chain = HASH_MEMORY(hash);
+    uint8_t *count = out + OPENSSL_HEADER + state_size_of(digest);
 
     memcpy(out, openssl_magic(digest), MAGIC_SIZE);
     store_le32(out + DIGEST_SIZE_AT, (uint32_t)digest->size);
     store_le32(out + BUFFERED_AT, (uint32_t)buffered);
-    copy_swapping_words(out + OPENSSL_HEADER, hash->bytes, digest);
+    copy_swapping_words(out + OPENSSL_HEADER, chain, digest);
     store_le64(count, 8 * hash->length);
-    memcpy(count + 2 * sha2_word_size(digest), hash->bytes + digest->state_size, buffered);
+    memcpy(count + 2 * sha2_word_size(digest), chain + state_size_of(digest), buffered);
 }
 
 enum hash_status hash_save(const struct hash *hash, uint8_t *out, size_t room)
 {
-    const size_t size = saved_state_size(hash->digest);
+    const size_t size = saved_state_size(hash_digest(hash));
 
     if (hash->finished) {
         return HASH_ALREADY_FINAL;
@@ -88,7 +90,7 @@ enum hash_status hash_save(const struct hash *hash, uint8_t *out, size_t room)
         return HASH_OUTPUT_TOO_SMALL;
     }
     memset(out, 0, size);
-    if (digest_is_drop_in(hash->digest)) {
+    if (digest_is_drop_in(hash_digest(hash))) {
         save_openssl(hash, out);
     } else {
         save_own(hash, out);
@@ -112,12 +114,13 @@ static enum hash_status identify(const struct digest *digest, const uint8_t *in)
                    ? HASH_OK
                    : HASH_STATE_OF_OTHER_DIGEST;
     }
-    if (is_own && in[VERSION_AT] != OWN_VERSION) {
+    if (is_own && (in[VERSION_AT] == 0 || in[VERSION_AT] > LATEST_VERSION)) {
         return HASH_STATE_UNKNOWN_VERSION;
     }
-    return is_own && strncmp((const char *)in + NAME_AT, digest->name, NAME_SIZE) == 0
-               ? HASH_OK
-               : HASH_STATE_OF_OTHER_DIGEST;
+    if (!is_own || strncmp((const char *)in + NAME_AT, digest->name, MAX_NAME_SIZE) != 0) {
+        return HASH_STATE_OF_OTHER_DIGEST;
+    }
+    return in[VERSION_AT] == digest->mode->saved_version ? HASH_OK : HASH_STATE_UNKNOWN_VERSION;
 }
 
 static enum hash_status restore_own(struct hash *hash, const uint8_t *in, size_t size)
@@ -128,47 +131,50 @@ static enum hash_status restore_own(struct hash *hash, const uint8_t *in, size_t
     if (load_be32(in + checked) != crc32_of(in, checked) || length > HASH_MAX_LENGTH) {
         return HASH_STATE_DAMAGED;
     }
-    hash->length = length;
-    memcpy(hash->bytes, in + OWN_HEADER, checked - OWN_HEADER);
+
+    const size_t used = hash_digest(hash)->mode->restore(hash, length, in + OWN_HEADER);
+    if (used == 0) {
+        return HASH_STATE_DAMAGED;
+    }
+    hash_begin_at(hash, length, used);
     return HASH_OK;
 }
 
 static enum hash_status restore_openssl(struct hash *hash, const uint8_t *in)
 {
-    const struct digest *digest = hash->digest;
-    const uint8_t *count = in + OPENSSL_HEADER + digest->state_size;
+    const struct digest *digest = hash_digest(hash);
+    const uint8_t *count = in + OPENSSL_HEADER + state_size_of(digest);
     const uint8_t *buffer = count + 2 * sha2_word_size(digest);
     const uint64_t bits = load_le64(count);
 
-    if (bits % 8 != 0 || load_le32(in + BUFFERED_AT) != hash_buffered(digest, bits / 8)) {
+    if (bits % 8 != 0 || load_le32(in + BUFFERED_AT) != bits / 8 % stripe_size_of(digest)) {
         return HASH_STATE_DAMAGED;
     }
     if (buffer > count + sizeof bits && load_le64(count + sizeof bits) != 0) {
         return HASH_MESSAGE_TOO_LONG;
     }
-    hash->length = bits / 8;
-    copy_swapping_words(hash->bytes, in + OPENSSL_HEADER, digest);
-    memcpy(hash->bytes + digest->state_size, buffer, digest->stripe_size);
+
+    uint8_t *chain = HASH_MEMORY(hash);
+    copy_swapping_words(chain, in + OPENSSL_HEADER, digest);
+    memcpy(chain + state_size_of(digest), buffer, stripe_size_of(digest));
+    hash_begin_at(hash, bits / 8, stripes_memory_size(digest));
     return HASH_OK;
 }
 
 enum hash_status hash_restore(struct hash *hash, const uint8_t *in, size_t size)
 {
-    const struct digest *digest = hash->digest;
+    const struct digest *digest = hash_digest(hash);
 
     if (!in) {
         return HASH_NULL_POINTER;
     }
-    enum hash_status status = size < OWN_HEADER ? HASH_STATE_WRONG_SIZE : identify(digest, in);
+    const enum hash_status status =
+        size < OWN_HEADER ? HASH_STATE_WRONG_SIZE : identify(digest, in);
     if (status != HASH_OK) {
         return status;
     }
     if (size != saved_state_size(digest)) {
         return HASH_STATE_WRONG_SIZE;
     }
-    status = digest_is_drop_in(digest) ? restore_openssl(hash, in) : restore_own(hash, in, size);
-    if (status == HASH_OK) {
-        hash->finished = false;
-    }
-    return status;
+    return digest_is_drop_in(digest) ? restore_openssl(hash, in) : restore_own(hash, in, size);
 }

@@ -1,6 +1,6 @@
 /* A hash in mid-stream as bytes, alike on every machine. docs/saved-state.md gives the formats. */
-#ifndef AESHASH_SAVED_STATE_H
-#define AESHASH_SAVED_STATE_H
+#ifndef AESHASH_CORE_SAVED_STATE_H
+#define AESHASH_CORE_SAVED_STATE_H
 
 #include "core/hash.h"
 

@@ -1,16 +1,27 @@
-/* Known-answer checks, because emulators, hypervisors and compilers do get instructions wrong. */
-#ifndef AESHASH_SELF_CHECK_H
-#define AESHASH_SELF_CHECK_H
+/*
+ * Known-answer checks, because emulators, hypervisors and compilers do get instructions wrong.
+ * Every input is part of one pattern, whose byte i is i mod 251.
+ */
+#ifndef AESHASH_CORE_SELF_CHECK_H
+#define AESHASH_CORE_SELF_CHECK_H
 
-#include "select/engine.h"
+#include "mode/digest.h"
 
-/* The length of the message that checks `digest`. Its byte i is i mod 251. */
-size_t self_check_length(const struct digest *digest);
+/*
+ * A kernel's stream number i has its state from byte i of the pattern on, and its blocks from byte
+ * 2i on. A last block follows: the padding of an empty message. These many blocks reach every loop
+ * of a kernel, yet are few enough for the portable code at load.
+ */
+enum { CHECK_BLOCKS_OF_ONE = 19, CHECK_BLOCKS_OF_SIXTEEN = 2 };
 
-/* The form in which the registry keeps that message's digest. */
-uint64_t self_check_fingerprint(const uint8_t *digest, size_t size);
+/* The form in which answers are kept. It goes on from `fingerprint`, at first FINGERPRINT_START. */
+#define FINGERPRINT_START UINT64_C(0xcbf29ce484222325)
+uint64_t self_check_fingerprint(uint64_t fingerprint, const uint8_t *bytes, size_t size);
 
-/* Whether `engine`, which has a back end for `digest`, gives the registry's known answer. */
-bool self_check(const struct engine *engine, const struct digest *digest);
+/* A vet_fn: whether the streams end in the states that primitives.def has the fingerprint of. */
+bool self_check_kernel(const struct kernel *kernel, size_t lanes);
+
+/* Whether the mode's check_length bytes give digests.def's answer. `scratch` takes the hash. */
+bool self_check_digest(const struct plan *plan, void *scratch);
 
 #endif

@@ -29,29 +29,16 @@ static const struct choice features[] = {
     {NULL, 0},
 };
 
-static const struct choice booleans[] = {
-    {"yes", true},    {"true", true}, {"on", true}, {"1", true}, {"no", false},
-    {"false", false}, {"off", false}, {"0", false}, {NULL, 0},
+static const struct choice offers[] = {
+    {"yes", OFFER_SHA2},     {"true", OFFER_SHA2},
+    {"on", OFFER_SHA2},      {"1", OFFER_SHA2},
+    {"all", OFFER_ALL_SHA2}, {"no", OFFER_OWN},
+    {"false", OFFER_OWN},    {"off", OFFER_OWN},
+    {"0", OFFER_OWN},        {NULL, 0},
 };
 
 #define SPACES " \t\r\n"
 #define SEPARATORS "," SPACES
-
-/* In ASCII, whatever the host's locale: in Turkish, I is not the capital of i. */
-static int lower_case(char character)
-{
-    return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
-}
-
-static bool spells(const char *word, size_t length, const char *name)
-{
-    size_t same = 0;
-
-    while (same < length && lower_case(word[same]) == name[same]) {
-        same++;
-    }
-    return same == length && name[same] == '\0';
-}
 
 static void complain(struct text *problem, const char *setting, const char *word, size_t length,
                      const struct choice *choices)
@@ -73,7 +60,7 @@ static bool choose(uint32_t *value, struct text *problem, const char *setting, c
                    size_t length, const struct choice *choices)
 {
     for (const struct choice *choice = choices; choice->name; choice++) {
-        if (spells(word, length, choice->name)) {
+        if (text_spells(word, length, choice->name)) {
             *value |= choice->value;
             return true;
         }
@@ -96,9 +83,11 @@ static cpu_features parse_features(struct text *problem, const char *setting, co
     return named;
 }
 
-static bool parse_boolean(struct text *problem, const char *setting, const char *word)
+/* An unset word is 0. */
+static uint32_t parse_word(struct text *problem, const char *setting, const char *word,
+                           const struct choice *choices)
 {
-    uint32_t value = false;
+    uint32_t value = 0;
 
     if (word) {
         word += strspn(word, SPACES);
@@ -106,7 +95,7 @@ static bool parse_boolean(struct text *problem, const char *setting, const char 
         while (length > 0 && strchr(SPACES, word[length - 1])) {
             length--;
         }
-        choose(&value, problem, setting, word, length, booleans);
+        choose(&value, problem, setting, word, length, choices);
     }
     return value;
 }
@@ -118,5 +107,6 @@ void settings_parse(struct settings *settings, const struct raw_settings *raw)
     settings->problem[0] = '\0';
     settings->disabled = parse_features(&problem, CPU_DISABLE_VARIABLE, raw->cpu_disable_variable);
     settings->disabled |= parse_features(&problem, CPU_DISABLE_KEY, raw->cpu_disable);
-    settings->offer_sha2 = parse_boolean(&problem, SHA2_KEY, raw->sha2) && problem.length == 0;
+    const uint32_t offer = parse_word(&problem, SHA2_KEY, raw->sha2, offers);
+    settings->offer = problem.length == 0 ? (enum offer)offer : OFFER_OWN;
 }

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "select/cpu.h"
+#include "mode/digest.h"
 
 #define CPU_DISABLE_VARIABLE "AESHASH_CPU_DISABLE"
 #define CPU_DISABLE_KEY "cpu_disable"
@@ -19,7 +19,7 @@ struct raw_settings {
 
 struct settings {
     cpu_features disabled;
-    bool offer_sha2;   /* never with a problem */
+    enum offer offer;  /* OFFER_OWN if there is a problem */
     char problem[768]; /* empty, or what is wrong with each bad setting */
 };
 

@@ -23,9 +23,20 @@ INLINE vec vec_repeat(const void *in)
     return vec_load(in);
 }
 
-INLINE vec vec_gather(const void *const in[VECTOR_BLOCKS])
+INLINE vec vec_gather(const uint8_t *const in[VECTOR_BLOCKS])
 {
     return vec_load(in[0]);
+}
+
+INLINE void vec_gather_pair(vec *first, vec *second, const uint8_t *const in[VECTOR_BLOCKS])
+{
+    *first = vec_load(in[0]);
+    *second = vec_load(in[0] + 16);
+}
+
+INLINE void vec_scatter(uint8_t *const out[VECTOR_BLOCKS], vec a)
+{
+    vec_store(out[0], a);
 }
 
 INLINE vec vec_words(uint32_t w0, uint32_t w1, uint32_t w2, uint32_t w3)

@@ -90,9 +90,9 @@ INLINE void sha_store(void *out, sha_vec a)
     vst1q_u8(out, SWAP_BYTES((uint8x16_t)a));
 }
 
-INLINE sha_vec sha_constants(int t)
+INLINE sha_vec sha_load_native(const void *in)
 {
-    return (sha_vec)vld1q_u8((const uint8_t *)&ROUND_CONSTANTS[t]);
+    return (sha_vec)vld1q_u8(in);
 }
 
 INLINE sha_vec sha_add(sha_vec a, sha_vec b)

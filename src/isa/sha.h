@@ -4,7 +4,7 @@
  *
  *   SHA_STREAMS                      how many blocks and states fit in registers at once
  *   sha_load(p), sha_store(p, a)     big-endian words
- *   sha_constants(t)                 K from round t on
+ *   sha_load_native(p)               native words, aligned to 16 bytes
  *   sha_add(a, b)
  *   sha_transpose(a)                 the square that SHA_VEC_WORDS vectors form, in place
  *   sha_enter(state), sha_exit(state)   from the order a to h into the instructions' own, and back
@@ -14,12 +14,12 @@
 #ifndef AESHASH_ISA_SHA_H
 #define AESHASH_ISA_SHA_H
 
-#include "kernel/sha2/word.h"
+#include "compiler.h"
 
 enum {
-    SHA_VEC_WORDS = 16 / WORD_SIZE,
-    SHA_STATE_VECS = STATE_WORDS / SHA_VEC_WORDS,
-    SHA_BLOCK_VECS = BLOCK_WORDS / SHA_VEC_WORDS,
+    SHA_VEC_WORDS = SHA2_BITS == 256 ? 4 : 2,
+    SHA_STATE_VECS = 8 / SHA_VEC_WORDS,
+    SHA_BLOCK_VECS = 16 / SHA_VEC_WORDS,
 };
 
 #if defined(__x86_64__)

@@ -24,6 +24,8 @@
  * Those with real vectors:
  *   vec_blend16(from_a, a, b)      if HAS_BLEND16: a select of 16-bit words, by constant bits
  *   vec_gather(p)                  block i from p[i]
+ *   vec_gather_pair(a, b, p)       likewise, and block i of b from the 16 bytes after those
+ *   vec_scatter(p, a)              block i to p[i]
  *   vec_shuffle(a, order)          byte i is byte order[i] of a
  *   vec_swap_halves(a)             a2 a3 a0 a1
  *   vec_zip_high64, vec_zip_low32, vec_zip_high32, vec_even32, vec_odd32

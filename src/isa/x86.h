@@ -45,15 +45,60 @@ INLINE vec vec_repeat(const void *in)
     return REPEAT_BLOCK(_mm_loadu_si128(in));
 }
 
-INLINE vec vec_gather(const void *const in[VECTOR_BLOCKS])
+#if VECTOR_BYTES > 16
+INLINE __m256i load_halves(const void *low, const void *high)
+{
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(_mm_loadu_si128(low)),
+                                   _mm_loadu_si128(high), 1);
+}
+#endif
+
+INLINE vec vec_gather(const uint8_t *const in[VECTOR_BLOCKS])
 {
 #if VECTOR_BYTES == 16
     return vec_load(in[0]);
 #elif VECTOR_BYTES == 32
-    return _mm256_loadu2_m128i(in[1], in[0]);
+    return load_halves(in[0], in[1]);
 #else
-    return _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu2_m128i(in[1], in[0])),
-                              _mm256_loadu2_m128i(in[3], in[2]), 1);
+    return _mm512_inserti64x4(_mm512_castsi256_si512(load_halves(in[0], in[1])),
+                              load_halves(in[2], in[3]), 1);
+#endif
+}
+
+INLINE void vec_gather_pair(vec *first, vec *second, const uint8_t *const in[VECTOR_BLOCKS])
+{
+#if VECTOR_BYTES == 64
+    /* Inserting from memory spares a stage of shuffles. */
+    vec halves[2];
+    UNROLLED (i, 2) {
+        halves[i] =
+            _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu_si256((const void *)in[2 * i])),
+                               _mm256_loadu_si256((const void *)in[2 * i + 1]), 1);
+    }
+    *first = _mm512_shuffle_i64x2(halves[0], halves[1], _MM_SHUFFLE(2, 0, 2, 0));
+    *second = _mm512_shuffle_i64x2(halves[0], halves[1], _MM_SHUFFLE(3, 1, 3, 1));
+#else
+    const uint8_t *next[VECTOR_BLOCKS];
+    UNROLLED (i, VECTOR_BLOCKS) {
+        next[i] = in[i] + 16;
+    }
+    *first = vec_gather(in);
+    *second = vec_gather(next);
+#endif
+}
+
+INLINE void vec_scatter(uint8_t *const out[VECTOR_BLOCKS], vec a)
+{
+#if VECTOR_BYTES == 16
+    vec_store(out[0], a);
+#elif VECTOR_BYTES == 32
+    _mm_storeu_si128((void *)out[0], _mm256_castsi256_si128(a));
+    _mm_storeu_si128((void *)out[1], _mm256_extracti128_si256(a, 1));
+#else
+    _mm_storeu_si128((void *)out[0], _mm512_castsi512_si128(a));
+    _mm_storeu_si128((void *)out[1], _mm512_extracti32x4_epi32(a, 1));
+    _mm_storeu_si128((void *)out[2], _mm512_extracti32x4_epi32(a, 2));
+    _mm_storeu_si128((void *)out[3], _mm512_extracti32x4_epi32(a, 3));
 #endif
 }
 

@@ -24,9 +24,9 @@ INLINE void sha_store(void *out, sha_vec a)
     _mm_storeu_si128(out, sha_swap_bytes(a));
 }
 
-INLINE sha_vec sha_constants(int t)
+INLINE sha_vec sha_load_native(const void *in)
 {
-    return _mm_load_si128((const void *)&ROUND_CONSTANTS[t]);
+    return _mm_load_si128(in);
 }
 
 INLINE sha_vec sha_add(sha_vec a, sha_vec b)

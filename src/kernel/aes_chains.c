@@ -31,11 +31,18 @@ DEFINE_ITERATION(knudsen_preneel_chain, KNUDSEN_PRENEEL, ON_MESSAGE(knudsen_pren
 DEFINE_ITERATION(luffa_chain, LUFFA_STAR, ON_MESSAGE(luffa_star))
 DEFINE_ITERATION(avon_chain, AVON, ON_MESSAGE(avon))
 
-EXPORT_KERNELS(KERNEL(DM_RIJNDAEL256, dm_chain), KERNEL(MJH, mjh_chain),
-               KERNEL(MJH_DOUBLE, mjh_double_chain), KERNEL(LANE_STAR, lane_chain),
-               KERNEL(ABREAST_DM, abreast_chain), KERNEL(HIROSE_DBL, hirose_chain),
-               KERNEL(MDC2_AES128, mdc2_chain), KERNEL(PEYRIN_I, peyrin_i_chain),
-               KERNEL(PEYRIN_II, peyrin_ii_chain), KERNEL(LP231, lp231_chain),
-               KERNEL(SHRIMPTON_STAM, shrimpton_stam_chain), KERNEL(LP362, lp362_chain),
-               KERNEL(KNUDSEN_PRENEEL, knudsen_preneel_chain), KERNEL(LUFFA_STAR, luffa_chain),
-               KERNEL(AVON, avon_chain));
+EXPORT_KERNELS(STREAM_KERNEL(PRIMITIVE_DM_RIJNDAEL256, dm_chain),
+               STREAM_KERNEL(PRIMITIVE_MJH, mjh_chain),
+               STREAM_KERNEL(PRIMITIVE_MJH_DOUBLE, mjh_double_chain),
+               STREAM_KERNEL(PRIMITIVE_LANE_STAR, lane_chain),
+               STREAM_KERNEL(PRIMITIVE_ABREAST_DM, abreast_chain),
+               STREAM_KERNEL(PRIMITIVE_HIROSE_DBL, hirose_chain),
+               STREAM_KERNEL(PRIMITIVE_MDC2_AES128, mdc2_chain),
+               STREAM_KERNEL(PRIMITIVE_PEYRIN_I, peyrin_i_chain),
+               STREAM_KERNEL(PRIMITIVE_PEYRIN_II, peyrin_ii_chain),
+               STREAM_KERNEL(PRIMITIVE_LP231, lp231_chain),
+               STREAM_KERNEL(PRIMITIVE_SHRIMPTON_STAM, shrimpton_stam_chain),
+               STREAM_KERNEL(PRIMITIVE_LP362, lp362_chain),
+               STREAM_KERNEL(PRIMITIVE_KNUDSEN_PRENEEL, knudsen_preneel_chain),
+               STREAM_KERNEL(PRIMITIVE_LUFFA_STAR, luffa_chain),
+               STREAM_KERNEL(PRIMITIVE_AVON, avon_chain));

@@ -6,10 +6,12 @@
 #include "kernel/construction/hirose_dbl.h"
 #include "kernel/construction/mjh.h"
 
-DEFINE_TREE(dm_tree, DM_RIJNDAEL256_16LANES, ON_MESSAGE_KEY(dm_rijndael256))
-DEFINE_TREE(hirose_tree, HIROSE_DBL_16LANES, ON_MESSAGE(hirose_dbl))
-DEFINE_TREE(mjh_double_tree, MJH_DOUBLE_16LANES, ON_MESSAGE_KEY(mjh))
-DEFINE_TREE(avon_tree, AVON_16LANES, ON_MESSAGE(avon))
+DEFINE_TREE(dm_tree, DM_RIJNDAEL256, ON_MESSAGE_KEY(dm_rijndael256))
+DEFINE_TREE(hirose_tree, HIROSE_DBL, ON_MESSAGE(hirose_dbl))
+DEFINE_TREE(mjh_double_tree, MJH_DOUBLE, ON_MESSAGE_KEY(mjh))
+DEFINE_TREE(avon_tree, AVON, ON_MESSAGE(avon))
 
-EXPORT_KERNELS(KERNEL(DM_RIJNDAEL256_16LANES, dm_tree), KERNEL(HIROSE_DBL_16LANES, hirose_tree),
-               KERNEL(MJH_DOUBLE_16LANES, mjh_double_tree), KERNEL(AVON_16LANES, avon_tree));
+EXPORT_KERNELS(LANES_KERNEL(PRIMITIVE_DM_RIJNDAEL256, BLOCK_LANES, dm_tree),
+               LANES_KERNEL(PRIMITIVE_HIROSE_DBL, BLOCK_LANES, hirose_tree),
+               LANES_KERNEL(PRIMITIVE_MJH_DOUBLE, BLOCK_LANES, mjh_double_tree),
+               LANES_KERNEL(PRIMITIVE_AVON, BLOCK_LANES, avon_tree));

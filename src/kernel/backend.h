@@ -1,6 +1,6 @@
 /*
- * What every file in this folder ends with. The build compiles each several times, with different
- * flags, and names the result by BACKEND_SYMBOL, BACKEND_NAME and BACKEND_SUITS.
+ * What every kernel's source ends with. The build compiles each several times, with different
+ * flags, and names the result by BACKEND_SYMBOL and BACKEND_NAME.
  */
 #ifndef AESHASH_KERNEL_BACKEND_H
 #define AESHASH_KERNEL_BACKEND_H
@@ -57,12 +57,22 @@ enum {
 #endif
 };
 
-/* Takes designated initialisers: KERNEL(id, function), ... */
+/* Takes the initialisers below. */
 #define EXPORT_KERNELS(...)                                                                        \
-    extern const struct backend BACKEND_SYMBOL;                                                    \
-    const struct backend BACKEND_SYMBOL = {                                                        \
-        BACKEND_NAME, BACKEND_NEEDS, BACKEND_SUITS, {__VA_ARGS__}}
+    extern const struct kernel BACKEND_SYMBOL[];                                                   \
+    const struct kernel BACKEND_SYMBOL[] = {__VA_ARGS__, {0}}
 
-#define KERNEL(id, function) [DIGEST_##id] = {.compress = (function)}
+#define KERNEL(id, form, ...)                                                                      \
+    {                                                                                              \
+        .backend = BACKEND_NAME, .needs = BACKEND_NEEDS, .primitive = (id), .shape = (form),       \
+        __VA_ARGS__                                                                                \
+    }
+#define STREAM_KERNEL(id, function) KERNEL(id, SHAPE_STREAM, .width = 1, .stream = (function))
+#define EXPANDING_KERNEL(id, function, on_expanded)                                                \
+    KERNEL(id, SHAPE_STREAM, .width = 1, .stream = (function), .expanded = (on_expanded))
+#define LANES_KERNEL(id, streams, function)                                                        \
+    KERNEL(id, SHAPE_LANES, .width = (streams), .lanes = (function))
+#define MANY_KERNEL(id, streams, function)                                                         \
+    KERNEL(id, SHAPE_MANY, .width = (streams), .many = (function))
 
 #endif

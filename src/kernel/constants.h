@@ -2,13 +2,17 @@
 #ifndef AESHASH_KERNEL_CONSTANTS_H
 #define AESHASH_KERNEL_CONSTANTS_H
 
-#include "core/digest.h"
+#include "kernel/primitive.h"
 
 #pragma GCC visibility push(hidden)
 
-#define CHAIN(id, ...) extern const uint8_t iv_##id[STATE_SIZE_##id];
-#define TREE(...)
-#include "core/digests.def"
+/* Each has at least as many bytes as its primitive's state. */
+extern const uint8_t iv_dm_rijndael256[], iv_abreast_dm[], iv_hirose_dbl[], iv_mdc2_aes128[],
+    iv_mjh[], iv_mjh_double[], iv_qpb_dbl[], iv_peyrin_i[], iv_peyrin_ii[], iv_lp231[],
+    iv_shrimpton_stam[], iv_lp362[], iv_knudsen_preneel[], iv_lane_star[], iv_luffa_star[],
+    iv_avon[];
+extern const uint8_t iv_sha224[], iv_sha256[], iv_sha384[], iv_sha512[], iv_sha512_224[],
+    iv_sha512_256[];
 
 /* c1 to c5. */
 extern const uint8_t dense_constants[5][16];
@@ -34,12 +38,16 @@ extern const uint32_t sha256_round_constants[64];
 extern const uint64_t sha512_round_constants[80];
 
 /*
- * W + K of SHA-2's blocks that are all padding. First come the messages that fit in one block
- * but whose length field does not, shortest first; then those of whole blocks, up to this limit.
+ * W + K of SHA-2's blocks that are all padding, for these messages, shortest first in each kind:
+ *   - those that fit in one block while their length field does not;
+ *   - those of whole blocks, below the limit;
+ *   - fs-verity's: from the limit on, some powers of two, each also with one more block.
  */
-enum { EXPANDED_PADDING_LIMIT = 2048 };
-extern const uint32_t sha256_expanded_padding[8 + EXPANDED_PADDING_LIMIT / 64 + 1][64];
-extern const uint64_t sha512_expanded_padding[16 + EXPANDED_PADDING_LIMIT / 128 + 1][80];
+enum { EXPANDED_PADDING_LIMIT = 2048, EXPANDED_POWERS = 6 };
+extern const uint32_t sha256_expanded_padding[8 + EXPANDED_PADDING_LIMIT / 64 + 2 * EXPANDED_POWERS]
+                                             [64];
+extern const uint64_t
+    sha512_expanded_padding[16 + EXPANDED_PADDING_LIMIT / 128 + 2 * EXPANDED_POWERS][80];
 
 #pragma GCC visibility pop
 

@@ -1,13 +1,12 @@
 #!/usr/bin/env python3
 """Write the tables that constants.h declares, from their definitions in docs/digests.md.
 
-Usage: generate_constants.py DIGESTS_DEF OUTPUT
+Usage: generate_constants.py OUTPUT
 """
 
 from __future__ import annotations
 
 import hashlib
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -17,6 +16,10 @@ Table = Sequence[Union[int, "Table"]]
 
 PERMUTATIONS = 8
 EXPANDED_PADDING_LIMIT = 2048
+EXPANDED_POWERS = 6
+LARGEST_STATE = 96
+DERIVED_IVS = """DM-RIJNDAEL256 ABREAST-DM HIROSE-DBL MDC2-AES128 MJH MJH-DOUBLE QPB-DBL PEYRIN-I
+    PEYRIN-II LP231 SHRIMPTON-STAM LP362 KNUDSEN-PRENEEL LANE-STAR LUFFA-STAR"""
 PRIMES = [n for n in range(2, 410) if all(n % d for d in range(2, n))]
 
 
@@ -112,27 +115,38 @@ class Sha2:
         self.rounds = 64 if bits == 32 else 80
         self.sigmas = [(7, 18, 3), (17, 19, 10)] if bits == 32 else [(1, 8, 7), (19, 61, 6)]
         self.constants = [root_fraction(prime, 3, bits) for prime in PRIMES[: self.rounds]]
-        self.iv = b"".join(
-            root_fraction(prime, 2, bits).to_bytes(bits // 8, "big") for prime in PRIMES[:8]
-        )
+
+    def to_bytes(self, words: Sequence[int]) -> bytes:
+        return b"".join((word & self.mask).to_bytes(self.bits // 8, "big") for word in words)
+
+    def rotate(self, word: int, count: int) -> int:
+        return (word << self.bits | word) >> count & self.mask
 
     def sigma(self, which: int, word: int) -> int:
         first, second, shift = self.sigmas[which]
-        twice = word << self.bits | word
-        return (twice >> first ^ twice >> second ^ word >> shift) & self.mask
+        return self.rotate(word, first) ^ self.rotate(word, second) ^ word >> shift
 
-    def expanded_padding(self, length: int) -> list[int]:
-        mark = 0 if length % self.block_size else 1 << (self.bits - 1)
-        w = [mark] + [0] * 14 + [8 * length]
+    def expand(self, block: Sequence[int]) -> list[int]:
+        """W + K of each round."""
+        w = list(block)
         while len(w) < self.rounds:
             w.append((self.sigma(1, w[-2]) + w[-7] + self.sigma(0, w[-15]) + w[-16]) & self.mask)
         return [(w[t] + self.constants[t]) & self.mask for t in range(self.rounds)]
+
+    def expanded_padding(self, length: int) -> list[int]:
+        mark = 0 if length % self.block_size else 1 << (self.bits - 1)
+        return self.expand([mark] + [0] * 14 + [8 * length])
 
     def tables(self) -> Iterator[str]:
         prefix = f"uint{self.bits}_t sha{8 * self.bits}"
         lengths = [
             *range(self.block_size - self.block_size // 8, self.block_size),
-            *range(0, EXPANDED_PADDING_LIMIT + 1, self.block_size),
+            *range(0, EXPANDED_PADDING_LIMIT, self.block_size),
+            *(
+                (EXPANDED_PADDING_LIMIT << power) + prefix_size
+                for power in range(EXPANDED_POWERS)
+                for prefix_size in (0, self.block_size)
+            ),
         ]
         yield define(f"{prefix}_round_constants[]", self.constants)
         yield define(
@@ -141,16 +155,37 @@ class Sha2:
         )
 
 
-def initial_values(registry: str) -> Iterator[str]:
-    row = r'^CHAIN\((\w+), *"([^"]+)", *\w+, *(\w+), *(\d+),'
-    for identifier, name, mode, size in re.findall(row, registry, re.MULTILINE):
-        if mode == "SHA2_MD":
-            iv = Sha2(int(size)).iv  # eight words: as many bits in one as bytes in all
-        elif mode == "SQUEEZED_SPONGE":
-            iv = bytes(int(size))
-        else:
-            iv = derive(f"iv {name}", int(size))
-        yield define(f"uint8_t iv_{identifier}[]", iv)
+def truncated_sha512_iv(iv: Sequence[int], bits: int) -> list[int]:
+    """FIPS 180-4, section 5.3.6: the SHA-512 of the function's name, from an altered IV."""
+    sha = Sha2(64)
+    name = f"SHA-512/{bits}".encode("ascii")
+    block = (name + b"\x80").ljust(120, b"\0") + (8 * len(name)).to_bytes(8, "big")
+    start = [word ^ 0xA5A5A5A5A5A5A5A5 for word in iv]
+    a, b, c, d, e, f, g, h = start
+    for scheduled in sha.expand([int.from_bytes(word, "big") for word in split(block, 8)]):
+        t1 = h + (sha.rotate(e, 14) ^ sha.rotate(e, 18) ^ sha.rotate(e, 41))
+        t1 += (e & f ^ ~e & g) + scheduled
+        t2 = (sha.rotate(a, 28) ^ sha.rotate(a, 34) ^ sha.rotate(a, 39)) + (a & b ^ a & c ^ b & c)
+        a, b, c, d, e, f, g, h = (t1 + t2) & sha.mask, a, b, c, (d + t1) & sha.mask, e, f, g
+    return [sum(pair) for pair in zip(start, (a, b, c, d, e, f, g, h))]
+
+
+def initial_values() -> Iterator[str]:
+    """A derived IV is a prefix of any longer one, so all have the largest state's size."""
+    roots = [root_fraction(prime, 2, 64) for prime in PRIMES[:16]]
+    sha256, sha512 = Sha2(32), Sha2(64)
+    values = {name: derive(f"iv {name}", LARGEST_STATE) for name in DERIVED_IVS.split()}
+    others = {
+        "AVON": bytes(LARGEST_STATE),
+        "SHA224": sha256.to_bytes(roots[8:]),
+        "SHA256": sha256.to_bytes([root >> 32 for root in roots[:8]]),
+        "SHA384": sha512.to_bytes(roots[8:]),
+        "SHA512": sha512.to_bytes(roots[:8]),
+        "SHA512-224": sha512.to_bytes(truncated_sha512_iv(roots[:8], 224)),
+        "SHA512-256": sha512.to_bytes(truncated_sha512_iv(roots[:8], 256)),
+    }
+    for name, iv in {**values, **others}.items():
+        yield define(f"uint8_t iv_{name.lower().replace('-', '_')}[]", iv)
 
 
 def initialiser(table: Table) -> str:
@@ -162,11 +197,11 @@ def define(declaration: str, table: Table) -> str:
     return f"_Alignas(16) const {declaration} = {initialiser(table)};\n"
 
 
-def main(registry: str, output: str) -> None:
+def main(output: str) -> None:
     constants = [derive(f"constant {n}", 16) for n in range(1, 6)]
     parts = [
         '/* Written by generate_constants.py. */\n#include "kernel/constants.h"\n',
-        *initial_values(Path(registry).read_text(encoding="ascii")),
+        *initial_values(),
         define("uint8_t dense_constants[][16]", constants),
         *fixed_key_tables("aes128", 16, 10),
         *fixed_key_tables("rijndael256", 32, 14),

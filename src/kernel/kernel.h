@@ -1,35 +1,54 @@
-/* The seam between the modes above and the back ends below. */
-#ifndef AESHASH_KERNEL_H
-#define AESHASH_KERNEL_H
+/*
+ * The seam between the modes above and the back ends below. A kernel advances states of one
+ * primitive over `count` whole blocks each, where count > 0.
+ *
+ * A state is the byte string of docs/digests.md on every back end, so SHA-2's words are
+ * big-endian. Pointers may have any alignment, and nothing outside the states and blocks is read.
+ */
+#ifndef AESHASH_KERNEL_KERNEL_H
+#define AESHASH_KERNEL_KERNEL_H
 
-#include "core/digest.h"
-#include "select/cpu.h"
+#include "kernel/instructions.h"
+#include "kernel/primitive.h"
+
+enum shape { SHAPE_STREAM, SHAPE_LANES, SHAPE_MANY, SHAPE_COUNT };
+
+enum { MAX_LANES = 16 };
+
+typedef void stream_fn(uint8_t *state, const uint8_t *blocks, size_t count);
+
+/* One block, given by expanded_padding(). */
+typedef void expanded_fn(uint8_t *state, const void *schedule);
 
 /*
- * Advances `state` over `count` stripes, where count > 0. A chain's stripe is one block.
- *
- * Both pointers may have any alignment, and nothing outside the state and the stripes is read.
- * A chain's state is the byte string of docs/digests.md, so SHA-2's words are big-endian. A
- * tree's state is its lanes' states, interleaved by units just as the message is.
+ * The states and the blocks of `lanes` streams, interleaved by the primitive's units. `lanes` is a
+ * power of two, from the kernel's width to MAX_LANES. A stripe is one block of each.
  */
-typedef void compress_fn(uint8_t *state, const uint8_t *stripes, size_t count);
+typedef void lanes_fn(uint8_t *state, const uint8_t *stripes, size_t count, size_t lanes);
+
+/*
+ * As many streams as the kernel's width, each at addresses of its own. A stream may be listed more
+ * than once. With each block, the one `ahead` bytes on is prefetched. If `padding` is not NULL,
+ * all streams then take that block from expanded_padding().
+ */
+typedef void many_fn(uint8_t *const states[], const uint8_t *const blocks[], size_t count,
+                     size_t ahead, const void *padding);
 
 struct kernel {
-    compress_fn *compress;
-
-    /* SHA-2 only, and optional: one block, given as its schedule W + K in native words. */
-    void (*compress_expanded)(uint8_t *state, const void *schedule);
+    const char *backend; /* the build that it comes from; NULL ends a list */
+    cpu_features needs;
+    enum primitive_id primitive;
+    enum shape shape;
+    unsigned width; /* how many streams it holds at once */
+    union {
+        stream_fn *stream;
+        lanes_fn *lanes;
+        many_fn *many;
+    };
+    expanded_fn *expanded; /* optional, beside `stream` */
 };
 
-/* One source file in backend/, built for one instruction set. */
-struct backend {
-    const char *name;
-    cpu_features needs;                  /* runs on CPUs with all of these */
-    cpu_features suits;                  /* is chosen on CPUs with any of these, or on all if 0 */
-    struct kernel kernels[DIGEST_COUNT]; /* sparse */
-};
-
-/* Every back end in this build, best first, then NULL. */
-extern const struct backend *const backends[];
+/* A list of kernels from each build of each source in this folder, then NULL. */
+extern const struct kernel *const built_kernels[];
 
 #endif

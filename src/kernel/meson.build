@@ -1,6 +1,5 @@
-# The back ends, best first. A row is: name, parts, compiler flags, and the CPUs that it suits
-# (any of them; '0' for all). A digest gets the first row that has it, can run and suits.
-# docs/architecture.md gives the reasons for the order.
+# The back ends: each builds some of this folder's sources with one set of flags. Its name says what
+# it needs. select/policy.c says where each is used.
 
 # Kernels are vectorised already; the compilers' attempts only move words between register files.
 kernel_flags = cc.get_supported_arguments('-fno-tree-vectorize', '-fno-tree-slp-vectorize')
@@ -16,8 +15,23 @@ if cc.get_id() == 'gcc'
 endif
 
 # With only 16 registers, clang's own order leaves two of the AES trees 20% behind gcc's.
-top_down = ['-mllvm', '-misched-topdown']
-top_down = cc.get_id() == 'clang' and cc.has_multi_arguments(top_down) ? top_down : []
+top_down = []
+if cc.get_id() == 'clang'
+  in_llvm_20 = ['-mllvm', '-misched-prera-direction=topdown']
+  top_down = cc.has_multi_arguments(in_llvm_20) ? in_llvm_20 : ['-mllvm', '-misched-topdown']
+endif
+
+# Global flags such as -march=native must not reach a back end: its gate would ask for too much,
+# and it would then run on fewer CPUs. The last -march wins, but a flag like -mavx2 needs its own undoing.
+baseline = []
+if host_machine.cpu_family() == 'x86_64'
+  baseline = ['-march=x86-64', '-mtune=generic', '-mno-sse3']
+  foreach feature : ['aes', 'bmi', 'bmi2', 'gfni', 'lzcnt', 'movbe', 'pclmul', 'popcnt', 'sha', 'vaes']
+    baseline += cc.get_supported_arguments('-mno-' + feature)
+  endforeach
+elif host_machine.cpu_family() == 'aarch64'
+  baseline = ['-march=armv8-a']
+endif
 
 parts = {
   'aes_chains': ['aes_chains.c', best_order],
@@ -26,12 +40,13 @@ parts = {
   'sha256_fed': ['sha256_fed.c', ['-DSHA2_BITS=256'] + keep_order],
 }
 foreach bits : ['256', '512']
-  foreach kind, order : {'lanes': [], 'sms': [], 'streams': best_order}
+  foreach kind, order : {'lanes': [], 'many': [], 'sms': [], 'streams': best_order}
     parts += {f'sha@bits@_@kind@': [f'sha2_@kind@.c', [f'-DSHA2_BITS=@bits@'] + order]}
   endforeach
 endforeach
 
 lanes = ['sha256_lanes', 'sha512_lanes']
+many = ['sha256_many', 'sha512_many']
 sms = ['sha256_sms', 'sha512_sms']
 w128 = ['-DVECTOR_BYTES=16']
 w256 = ['-DVECTOR_BYTES=32']
@@ -46,55 +61,55 @@ if host_machine.cpu_family() == 'x86_64'
   clmul = ['-maes', '-mpclmul']
   sha = ['-msha']
   bmi2 = ['-mbmi', '-mbmi2']
-  zen4_or_intel = 'CPU_ZEN4|CPU_INTEL'
   rows += [
-    ['aesni-vbmi', ['aes_chains'], vaes + avx512 + vbmi, 'CPU_AMD'],
-    ['aesni-avx512', ['aes_chains'], vaes + avx512, '0'],
-    ['aesni-avx', ['aes_chains'], ['-maes', '-mavx'], '0'],
-    ['aesni', ['aes_chains'], ['-maes', '-msse4.1'], '0'],
-    ['aesni-avx512', ['aes_clmul'], clmul + avx512, '0'],
-    ['aesni-avx', ['aes_clmul'], clmul + ['-mavx'], '0'],
-    ['aesni', ['aes_clmul'], clmul + ['-msse4.1'], '0'],
+    ['vaes-vbmi', ['aes_chains'], vaes + avx512 + vbmi],
+    ['vaes-avx512', ['aes_chains'], vaes + avx512],
+    ['aesni-avx', ['aes_chains'], ['-maes', '-mavx']],
+    ['aesni', ['aes_chains'], ['-maes', '-msse4.1']],
+    ['aesni-avx512', ['aes_clmul'], clmul + avx512],
+    ['aesni-avx', ['aes_clmul'], clmul + ['-mavx']],
+    ['aesni', ['aes_clmul'], clmul + ['-msse4.1']],
 
-    ['vaes-vbmi', ['aes_trees'], vaes + avx512 + vbmi + w512, 'CPU_AMD'],
-    ['vaes-avx512', ['aes_trees'], vaes + avx512 + w512, '0'],
-    ['vaes-avx2', ['aes_trees'], vaes + ['-mavx2'] + w256, '0'],
-    ['aesni-avx', ['aes_trees'], ['-maes', '-mavx'] + top_down, '0'],
-    ['aesni', ['aes_trees'], ['-maes', '-msse4.1'], '0'],
+    ['vaes-vbmi', ['aes_trees'], vaes + avx512 + vbmi + w512],
+    ['vaes-avx512', ['aes_trees'], vaes + avx512 + w512],
+    ['vaes-avx2', ['aes_trees'], vaes + ['-mavx2'] + w256],
+    ['aesni-avx', ['aes_trees'], ['-maes', '-mavx'] + top_down],
+    ['aesni', ['aes_trees'], ['-maes', '-msse4.1']],
 
-    ['shani-avx512-256', ['sha256_fed'], sha + avx512 + w256, 'CPU_ZEN4'],
-    ['avx512', lanes, avx512 + w512, zen4_or_intel],
-    ['avx512-short-chain', lanes, avx512 + w512 + short_chain, '0'],
-    ['avx512-256', ['sha256_lanes'], avx512 + w256 + short_chain, '0'],
-    ['shani-avx512-128', ['sha256_fed'], sha + avx512 + w128, 'CPU_INTEL'],
-    ['shani-avx2', ['sha256_fed'], sha + ['-mavx2', '-DCLEAN_UPPER_HALVES'] + w256, 'CPU_INTEL'],
-    ['shani', ['sha256_streams'], sha + ['-mssse3'], '0'],
-    ['avx512-128', ['sha256_lanes'], avx512 + w128 + short_chain, '0'],
-    ['avx2', lanes, ['-mavx2'] + w256, '0'],
-    ['avx', lanes, ['-mavx'] + w128, '0'],
-    ['ssse3', lanes, ['-mssse3'] + w128, '0'],
+    ['shani-avx512-256', ['sha256_fed'], sha + avx512 + w256],
+    ['shani-avx512-128', ['sha256_fed'], sha + avx512 + w128],
+    ['shani-avx2', ['sha256_fed'], sha + ['-mavx2', '-DCLEAN_UPPER_HALVES'] + w256],
+    ['shani', ['sha256_streams'], sha + ['-mssse3']],
 
-    ['sms-avx512', sms, avx512 + bmi2 + w512, zen4_or_intel],
-    ['sms-avx512-short-chain', sms, avx512 + bmi2 + w512 + short_chain, '0'],
-    ['sms-avx2', sms, ['-mavx2'] + bmi2 + w256, '0'],
-    ['sms-avx-bmi2', sms, ['-mavx'] + bmi2 + w128, '0'],
-    ['sms-avx', sms, ['-mavx'] + w128, '0'],
-    ['sms-ssse3', sms, ['-mssse3'] + w128, '0'],
-    ['serial-bmi2', sms, bmi2, '0'], # never chosen: the benchmark's one-schedule baseline
+    ['avx512', lanes + many, avx512 + w512],
+    ['avx512-short-chain', lanes + many, avx512 + w512 + short_chain],
+    ['avx512-256', lanes + many, avx512 + w256],
+    ['avx512-256-short-chain', lanes, avx512 + w256 + short_chain],
+    ['avx512-128', ['sha256_lanes'], avx512 + w128 + short_chain],
+    ['avx2', lanes + many, ['-mavx2'] + w256],
+    ['avx', lanes, ['-mavx'] + w128],
+    ['ssse3', lanes + many, ['-mssse3'] + w128],
+
+    ['sms-avx512', sms, avx512 + bmi2 + w512],
+    ['sms-avx512-short-chain', sms, avx512 + bmi2 + w512 + short_chain],
+    ['sms-avx2', sms, ['-mavx2'] + bmi2 + w256],
+    ['sms-avx-bmi2', sms, ['-mavx'] + bmi2 + w128],
+    ['sms-avx', sms, ['-mavx'] + w128],
+    ['sms-ssse3', sms, ['-mssse3'] + w128],
   ]
 elif host_machine.cpu_family() == 'aarch64' and host_machine.endian() == 'little'
   crypto = ['-march=armv8-a+crypto']
   sha3 = ['-march=armv8.2-a+sha3']
   rows += [
-    ['arm-aes', ['aes_chains', 'aes_trees'], crypto + ['-DBACKEND_USES=CPU_AES'], '0'],
-    ['arm-aes', ['aes_clmul'], crypto + ['-DBACKEND_USES=CPU_AES|CPU_CLMUL'], '0'],
-    ['arm-sha2', ['sha256_streams'], crypto + ['-DBACKEND_USES=CPU_SHA256'], '0'],
-    ['arm-sha512', ['sha512_streams'], sha3 + ['-DBACKEND_USES=CPU_SHA512'], '0'],
-    ['neon', ['sha256_lanes'], w128, '0'],
-    ['sms-neon', sms, w128, '0'],
+    ['arm-aes', ['aes_chains', 'aes_trees'], crypto + ['-DBACKEND_USES=CPU_AES']],
+    ['arm-aes', ['aes_clmul'], crypto + ['-DBACKEND_USES=CPU_AES|CPU_CLMUL']],
+    ['arm-sha2', ['sha256_streams'], crypto + ['-DBACKEND_USES=CPU_SHA256']],
+    ['arm-sha512', ['sha512_streams'], sha3 + ['-DBACKEND_USES=CPU_SHA512']],
+    ['neon', ['sha256_lanes', 'sha256_many'], w128],
+    ['sms-neon', sms, w128],
   ]
 endif
-rows += [['portable', ['aes_chains', 'aes_clmul', 'aes_trees'] + lanes + sms, ['-DPORTABLE'], '0']]
+rows += [['portable', ['aes_chains', 'aes_clmul', 'aes_trees'] + lanes + many + sms, ['-DPORTABLE']]]
 
 backend_libraries = []
 backend_rows = []
@@ -110,10 +125,9 @@ foreach row : rows
   foreach part : row[1]
     symbol = f'backend_@part@_' + row[0].underscorify()
     backend_rows += f'BACKEND_ROW(@symbol@)'
-    flags = row[2] + parts[part][1] + kernel_flags + [
+    flags = baseline + row[2] + parts[part][1] + kernel_flags + [
       f'-DBACKEND_SYMBOL=@symbol@',
       '-DBACKEND_NAME="@0@"'.format(row[0]),
-      '-DBACKEND_SUITS=(@0@)'.format(row[3]),
     ]
     backend_builds += [[part, row[0], flags]]
     backend_libraries += static_library(

@@ -41,7 +41,7 @@ INLINE void aim(struct expansion *from, const uint8_t *in, size_t first, size_t 
 
 INLINE words load_row(const struct expansion *from, int t)
 {
-    const void *rows[BATCH];
+    const uint8_t *rows[BATCH];
 
     UNROLLED (i, BATCH) {
         rows[i] = from->quartet[i] + t * from->row_size;
@@ -101,7 +101,7 @@ INLINE void compress_quartet(sha_vec chained[][SHA_STATE_VECS], const struct fee
     streams_add(TREE_STREAMS, chained, working);
 }
 
-INLINE void compress_lanes(int lanes, uint8_t *state, const uint8_t *in, size_t count)
+INLINE void compress_quartets(int lanes, uint8_t *state, const uint8_t *in, size_t count)
 {
     const size_t row_size = (size_t)lanes * WORD_SIZE;
     const size_t in_stripe = (size_t)lanes / TREE_STREAMS;
@@ -139,20 +139,30 @@ INLINE void compress_lanes(int lanes, uint8_t *state, const uint8_t *in, size_t 
     words_leave();
 }
 
-static void tree_of_4(uint8_t *state, const uint8_t *in, size_t count)
+static NOINLINE void tree_of_4(uint8_t *state, const uint8_t *in, size_t count)
 {
-    compress_lanes(4, state, in, count);
+    compress_quartets(4, state, in, count);
 }
 
-static void tree_of_8(uint8_t *state, const uint8_t *in, size_t count)
+static NOINLINE void tree_of_8(uint8_t *state, const uint8_t *in, size_t count)
 {
-    compress_lanes(8, state, in, count);
+    compress_quartets(8, state, in, count);
 }
 
-static void tree_of_16(uint8_t *state, const uint8_t *in, size_t count)
+static NOINLINE void tree_of_16(uint8_t *state, const uint8_t *in, size_t count)
 {
-    compress_lanes(16, state, in, count);
+    compress_quartets(16, state, in, count);
 }
 
-EXPORT_KERNELS(KERNEL(SHA256_4LANES, tree_of_4), KERNEL(SHA256_8LANES, tree_of_8),
-               KERNEL(SHA256_16LANES, tree_of_16));
+static void compress_lanes(uint8_t *state, const uint8_t *in, size_t count, size_t lanes)
+{
+    if (lanes == 4) {
+        tree_of_4(state, in, count);
+    } else if (lanes == 8) {
+        tree_of_8(state, in, count);
+    } else {
+        tree_of_16(state, in, count);
+    }
+}
+
+EXPORT_KERNELS(LANES_KERNEL(PRIMITIVE_SHA256, TREE_STREAMS, compress_lanes));

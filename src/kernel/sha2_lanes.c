@@ -1,19 +1,9 @@
 /* The SHA-2 trees with a lane in each word of a vector. The message arrives already sliced so. */
-#include "kernel/sha2/rounds.h"
-#include "kernel/sha2/schedule.h"
-#include "kernel/sha2/trees.h"
+#include "kernel/backend.h"
+#include "kernel/groups.h"
+#include "kernel/sha2/lane_rounds.h"
 
-INLINE void sixteen_rounds(words state[STATE_WORDS], words w[BLOCK_WORDS], int first, bool extend)
-{
-    UNROLLED (t, BLOCK_WORDS) {
-        sha2_round(state, t, w[t] + ROUND_CONSTANTS[first + t]);
-        if (extend) {
-            schedule_extend(w, t);
-        }
-    }
-}
-
-static NOINLINE void compress_lanes(uint8_t *state, const uint8_t *in, size_t count, size_t ahead,
+static NOINLINE void compress_group(uint8_t *state, const uint8_t *in, size_t count, size_t ahead,
                                     size_t row_size)
 {
     words chained[STATE_WORDS];
@@ -27,18 +17,15 @@ static NOINLINE void compress_lanes(uint8_t *state, const uint8_t *in, size_t co
         UNROLLED (t, BLOCK_WORDS) {
             w[t] = words_load(in + t * row_size);
         }
-        /* Unrolled any further, the loop would overflow some cores' caches of decoded code. */
-        NOT_UNROLLED
-        for (int first = 0; first < ROUNDS - BLOCK_WORDS; first += BLOCK_WORDS) {
-            sixteen_rounds(working, w, first, true);
-        }
-        sixteen_rounds(working, w, ROUNDS - BLOCK_WORDS, false);
-        state_feed_forward(working, chained);
+        compress_sliced_block(working, chained, w);
     }
     state_store(state, working, row_size);
     words_leave();
 }
 
-DEFINE_SHA2_TREES(compress_lanes, WIDTH)
+static void compress_lanes(uint8_t *state, const uint8_t *in, size_t count, size_t lanes)
+{
+    compress_in_groups(compress_group, WIDTH, WORD_SIZE, SHA2_BLOCK_SIZE, state, in, count, lanes);
+}
 
-EXPORT_KERNELS(SHA2_TREE_KERNELS(WIDTH));
+EXPORT_KERNELS(LANES_KERNEL(SHA2_PRIMITIVE, WIDTH, compress_lanes));

@@ -2,10 +2,8 @@
  * Gueron and Krasnov's simultaneous message scheduling: the schedules of WIDTH consecutive blocks
  * are computed in one vector, and scalar rounds then take the blocks one by one.
  */
-#define SCALAR_ROUNDS
-
 #include "kernel/backend.h"
-#include "kernel/sha2/rounds.h"
+#include "kernel/sha2/scalar_rounds.h"
 #include "kernel/sha2/schedule.h"
 
 /* W + K of a group of blocks: a block's words lie WIDTH apart. */
@@ -120,10 +118,4 @@ static void compress_expanded(uint8_t *state, const void *schedule)
     state_store(state, working, WORD_SIZE);
 }
 
-#define SMS_KERNEL(id) [DIGEST_##id] = {compress, compress_expanded}
-
-#if SHA2_BITS == 256
-EXPORT_KERNELS(SMS_KERNEL(SHA256_SMS), SMS_KERNEL(SHA2_256));
-#else
-EXPORT_KERNELS(SMS_KERNEL(SHA512_SMS), SMS_KERNEL(SHA2_512));
-#endif
+EXPORT_KERNELS(EXPANDING_KERNEL(SHA2_PRIMITIVE, compress, compress_expanded));

@@ -1,6 +1,7 @@
 /* SHA-2 instructions: one stream for a chain, and interleaved streams to hide their latency. */
+#include "kernel/backend.h"
+#include "kernel/groups.h"
 #include "kernel/sha2/streams.h"
-#include "kernel/sha2/trees.h"
 
 enum { STEPS = ROUNDS / SHA_VEC_WORDS };
 
@@ -19,7 +20,8 @@ INLINE void interleaved_rounds(int streams, sha_vec chained[][SHA_STATE_VECS],
                 w[s][step] = blocks[s][step];
             }
             sha_rounds(working[s], step,
-                       sha_add(w[s][step % SHA_BLOCK_VECS], sha_constants(step * SHA_VEC_WORDS)));
+                       sha_add(w[s][step % SHA_BLOCK_VECS],
+                               sha_load_native(&ROUND_CONSTANTS[step * SHA_VEC_WORDS])));
         }
     }
     streams_add(streams, chained, working);
@@ -70,16 +72,58 @@ static void compress_chain(uint8_t *state, const uint8_t *in, size_t count)
     compress_streams(1, state, in, count, 0, WORD_SIZE);
 }
 
-static NOINLINE void compress_lanes(uint8_t *state, const uint8_t *in, size_t count, size_t ahead,
+static NOINLINE void compress_group(uint8_t *state, const uint8_t *in, size_t count, size_t ahead,
                                     size_t row_size)
 {
     compress_streams(TREE_STREAMS, state, in, count, ahead, row_size);
 }
 
-DEFINE_SHA2_TREES(compress_lanes, TREE_STREAMS)
+static void compress_lanes(uint8_t *state, const uint8_t *in, size_t count, size_t lanes)
+{
+    compress_in_groups(compress_group, TREE_STREAMS, WORD_SIZE, SHA2_BLOCK_SIZE, state, in, count,
+                       lanes);
+}
 
-#if SHA2_BITS == 256
-EXPORT_KERNELS(KERNEL(SHA2_256, compress_chain), SHA2_TREE_KERNELS(TREE_STREAMS));
-#else
-EXPORT_KERNELS(KERNEL(SHA2_512, compress_chain), SHA2_TREE_KERNELS(TREE_STREAMS));
-#endif
+/* One block that all streams share, given as its W + K. */
+INLINE void shared_rounds(sha_vec chained[][SHA_STATE_VECS], const word *scheduled)
+{
+    sha_vec working[SHA_STREAMS][SHA_STATE_VECS];
+
+    streams_copy(SHA_STREAMS, working, chained);
+    UNROLLED (step, STEPS) {
+        UNROLLED (s, SHA_STREAMS) {
+            sha_rounds(working[s], step, sha_load_native(scheduled + step * SHA_VEC_WORDS));
+        }
+    }
+    streams_add(SHA_STREAMS, chained, working);
+}
+
+static void compress_many(uint8_t *const states[], const uint8_t *const blocks[], size_t count,
+                          size_t ahead, const void *padding)
+{
+    sha_vec chained[SHA_STREAMS][SHA_STATE_VECS];
+
+    UNROLLED (s, SHA_STREAMS) {
+        streams_load_state(1, chained + s, states[s], WORD_SIZE);
+    }
+    for (size_t at = 0; at < count * SHA2_BLOCK_SIZE; at += SHA2_BLOCK_SIZE) {
+        sha_vec w[SHA_STREAMS][SHA_BLOCK_VECS];
+        UNROLLED (s, SHA_STREAMS) {
+            prefetch_far(blocks[s] + at + ahead, SHA2_BLOCK_SIZE);
+            UNROLLED (index, SHA_BLOCK_VECS) {
+                w[s][index] = sha_load(blocks[s] + at + 16 * index);
+            }
+        }
+        interleaved_rounds(SHA_STREAMS, chained, w);
+    }
+    if (padding) {
+        shared_rounds(chained, padding);
+    }
+    UNROLLED (s, SHA_STREAMS) {
+        streams_store_state(1, states[s], chained + s, WORD_SIZE);
+    }
+}
+
+EXPORT_KERNELS(STREAM_KERNEL(SHA2_PRIMITIVE, compress_chain),
+               LANES_KERNEL(SHA2_PRIMITIVE, TREE_STREAMS, compress_lanes),
+               MANY_KERNEL(SHA2_PRIMITIVE, SHA_STREAMS, compress_many));

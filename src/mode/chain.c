@@ -1,91 +1,79 @@
+/* Merkle-Damgard or sponge padding, and the step from the last state to the digest. */
 #include "mode/chain.h"
 
-#include "bytes.h"
-#include "kernel/constants.h"
+static const uint8_t zero_stripe[MAX_LANES * MAX_BLOCK_SIZE];
 
-static const uint8_t zero_stripe[MAX_STRIPE_SIZE];
-
-size_t chain_length_field_size(const struct digest *chain)
+INLINE void advance_chain(const struct plan *plan, uint8_t *state, const uint8_t *blocks,
+                          size_t size)
 {
-    switch (chain->mode) {
-    case MODE_FOLDED_SPONGE:
-    case MODE_SQUEEZED_SPONGE:
-        return 0;
-    case MODE_SHA2_MD:
-        return chain->stripe_size / 8;
-    default:
-        return sizeof(uint64_t);
-    }
+    ladder_pick(&plan->ladders[SHAPE_STREAM], size, 1)
+        ->stream(state, blocks, divide_by_power(size, plan->digest->primitive->block_size));
 }
 
-/*
- * SHA-2's last block, when it is all padding, depends on the length alone. For the common short
- * lengths its schedule is in a table (Gueron and Krasnov, section 5). Otherwise returns NULL.
- */
-static const void *expanded_padding(const struct digest *chain, uint64_t length)
+void chain_advance(const struct plan *plan, uint8_t *state, const uint8_t *blocks, size_t size)
 {
-    const size_t block = chain->stripe_size;
-    const size_t field = chain_length_field_size(chain);
-    size_t row;
-
-    if (length < block && length >= block - field) {
-        row = (size_t)length - (block - field);
-    } else if (length <= EXPANDED_PADDING_LIMIT && (length & (block - 1)) == 0) {
-        row = field + whole_stripes(chain, (size_t)length);
-    } else {
-        return NULL;
-    }
-    return block == BLOCK_SIZE_SHA2_256 ? (const void *)sha256_expanded_padding[row]
-                                        : (const void *)sha512_expanded_padding[row];
+    advance_chain(plan, state, blocks, size);
 }
 
-static void pad(const struct kernel *kernel, const struct digest *chain, uint8_t *state,
-                uint8_t *buffer, uint64_t length)
+void chain_absorb(const struct plan *plan, uint8_t *chain, uint64_t length, const uint8_t *input,
+                  size_t size)
 {
-    const size_t block = chain->stripe_size;
-    const size_t field = chain_length_field_size(chain);
+    const struct primitive *primitive = plan->digest->primitive;
+
+    absorb_stripes(advance_chain, plan, primitive->block_size, chain, chain + primitive->state_size,
+                   length, input, size);
+}
+
+static void pad_chain(const struct plan *plan, uint8_t *state, uint64_t length)
+{
+    const struct primitive *primitive = plan->digest->primitive;
+    const size_t block = primitive->block_size;
     const size_t used = (size_t)length & (block - 1);
+    const bool overflows = used + primitive->length_size >= block;
+    const struct kernel *kernel = ladder_pick(&plan->ladders[SHAPE_STREAM], block, 1);
+    const void *schedule = kernel->expanded ? expanded_padding(primitive, length) : NULL;
+    uint8_t *buffer = state + primitive->state_size;
 
-    memset(buffer + used, 0, block - used);
-    buffer[used] = PADDING_MARK;
-    if (used + field >= block) {
-        kernel->compress(state, buffer, 1);
+    if (overflows || !schedule) {
+        memset(buffer + used, 0, block - used);
+        buffer[used] = PADDING_MARK;
+    }
+    if (overflows) {
+        kernel->stream(state, buffer, 1);
         memset(buffer, 0, block);
     }
-
-    const void *schedule = kernel->compress_expanded ? expanded_padding(chain, length) : NULL;
     if (schedule) {
-        kernel->compress_expanded(state, schedule);
+        kernel->expanded(state, schedule);
         return;
     }
-    if (field > 0) {
+    if (primitive->length_size > 0) {
         store_be64(buffer + block - sizeof length, 8 * length);
     }
-    kernel->compress(state, buffer, 1);
+    kernel->stream(state, buffer, 1);
 }
 
-const uint8_t *chain_output(const struct engine *engine, const struct digest *digest,
+const uint8_t *chain_output(const struct plan *plan, advance_fn *advance, size_t lanes,
                             uint8_t *state, uint8_t *scratch)
 {
-    compress_fn *compress = engine_kernel(engine, digest)->compress;
-    const size_t size = digest->lanes * digest->size;
+    const struct primitive *primitive = plan->digest->primitive;
+    const size_t size = lanes * primitive->output_size;
+    const size_t rate = lanes * primitive->block_size;
 
-    switch ((digest->inner ? digest->inner : digest)->mode) {
-    case MODE_WIDE_PIPE_MD:
-        /* No tree is built on this mode: it would need Hirose's tree kernel here. */
-        engine_kernel(engine, digest_finisher(digest))->compress(state, state + size, 2);
+    switch (primitive->output) {
+    case OUTPUT_BY_HIROSE:
+        /* For one chain only: LANES_FIT() keeps this primitive out of trees. */
+        ladder_pick(&plan->finisher, size, 1)->stream(state, state + size, 2);
         return state;
-    case MODE_FOLDED_SPONGE:
-        compress(state, zero_stripe, 1);
+    case OUTPUT_FOLDED:
+        advance(plan, state, zero_stripe, rate);
         for (size_t i = 0; i < size; i++) {
             scratch[i] = state[i] ^ state[size + i] ^ state[2 * size + i];
         }
         return scratch;
-    case MODE_SQUEEZED_SPONGE: {
-        const size_t rate = digest->stripe_size;
-        const uint8_t *outer = state + digest->state_size - rate;
+    case OUTPUT_SQUEEZED: {
+        const uint8_t *outer = state + lanes * primitive->state_size - rate;
         memcpy(scratch, outer, rate);
-        compress(state, zero_stripe, 1);
+        advance(plan, state, zero_stripe, rate);
         memcpy(scratch + rate, outer, rate);
         return scratch;
     }
@@ -94,14 +82,62 @@ const uint8_t *chain_output(const struct engine *engine, const struct digest *di
     }
 }
 
-void chain_finish(const struct engine *engine, const struct digest *chain, uint8_t *state,
-                  uint8_t *buffer, uint64_t length, uint8_t *out)
+/* By 16 bytes, as kernels store: one wider load would stall on those stores. */
+static void copy_as_stored(uint8_t *to, const uint8_t *from, size_t size)
 {
-    pad(engine_kernel(engine, chain), chain, state, buffer, length);
-    const uint8_t *digest = chain_output(engine, chain, state, out);
+    size_t at = 0;
 
-    /* By 16 bytes, as kernels store: one wider load would stall on those stores. */
-    for (size_t i = 0; digest != out && i < chain->size; i += 16) {
-        memcpy(out + i, digest + i, 16);
+    for (; at + 16 <= size; at += 16) {
+        memcpy(to + at, from + at, 16);
+        force_to_memory(to); /* or the compiler makes one call of the loop */
+    }
+    if (at < size) {
+        memcpy(to + at, from + at, size - at);
     }
 }
+
+void chain_finish(const struct plan *plan, uint8_t *chain, uint64_t length, uint8_t *out)
+{
+    const struct digest *digest = plan->digest;
+
+    pad_chain(plan, chain, length);
+    if (digest->primitive->output == OUTPUT_STATE) {
+        copy_as_stored(out, chain, digest->size);
+        return;
+    }
+
+    uint8_t scratch[MAX_DIGEST_SIZE];
+    copy_as_stored(out, chain_output(plan, chain_advance, 1, chain, scratch), digest->size);
+    wipe(scratch, sizeof scratch);
+}
+
+static size_t start_chain(struct hash *hash)
+{
+    const struct digest *digest = hash->plan->digest;
+
+    copy_as_stored(HASH_MEMORY(hash), digest->iv, digest->primitive->state_size);
+    return digest->primitive->state_size + digest->primitive->block_size;
+}
+
+static void absorb_chain(struct hash *hash, const uint8_t *input, size_t size)
+{
+    chain_absorb(hash->plan, HASH_MEMORY(hash), hash->length, input, size);
+}
+
+static void finish_chain(struct hash *hash, uint8_t *out)
+{
+    chain_finish(hash->plan, HASH_MEMORY(hash), hash->length, out);
+}
+
+const struct mode chain_mode = {
+    .shape = SHAPE_STREAM,
+    .check_length = 60,
+    .memory_size = stripes_memory_size,
+    .start = start_chain,
+    .absorb = absorb_chain,
+    .finish = finish_chain,
+    .saved_version = 1,
+    .saved_size = stripes_memory_size,
+    .save = stripes_save,
+    .restore = stripes_restore,
+};

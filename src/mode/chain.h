@@ -1,31 +1,29 @@
-/* One chain: Merkle-Damgard or sponge padding, and the step from the last state to the digest. */
+/*
+ * One chain of a plan's primitive, which every mode builds on. A `chain` is a state and then a
+ * buffer of one block: the state has taken the whole blocks of `length` bytes, and the buffer
+ * starts with the rest.
+ */
 #ifndef AESHASH_MODE_CHAIN_H
 #define AESHASH_MODE_CHAIN_H
 
-#include "select/engine.h"
+#include "mode/stripes.h"
 
-enum { PADDING_MARK = 0x80 };
+enum { PADDING_MARK = 0x80, MAX_CHAIN_SIZE = MAX_CHAIN_STATE_SIZE + MAX_BLOCK_SIZE };
 
-static inline size_t whole_stripes(const struct digest *digest, size_t size)
-{
-    return size >> __builtin_ctz((unsigned)digest->stripe_size);
-}
+/* An advance_fn. */
+void chain_advance(const struct plan *plan, uint8_t *state, const uint8_t *blocks, size_t size);
 
-/* How many bytes at the end of the padding are kept for the message's length. */
-size_t chain_length_field_size(const struct digest *chain);
+void chain_absorb(const struct plan *plan, uint8_t *chain, uint64_t length, const uint8_t *input,
+                  size_t size);
 
-/*
- * Pads and writes the digest. `state` has absorbed the whole blocks of a message of `length`
- * bytes, and `buffer`, one block long, starts with the rest. Both are overwritten.
- */
-void chain_finish(const struct engine *engine, const struct digest *chain, uint8_t *state,
-                  uint8_t *buffer, uint64_t length, uint8_t *out);
+/* Pads, and writes the digest's bytes and no more. The chain is spoilt. */
+void chain_finish(const struct plan *plan, uint8_t *chain, uint64_t length, uint8_t *out);
 
 /*
- * Turns the padded state of a chain, or of all lanes of a tree, into digests, interleaved as
- * the state is. Returns where they are: in `state` or in `scratch`, which has room for them.
+ * Turns the padded states of `lanes` interleaved chains into digests, interleaved likewise.
+ * Returns where they are: in `state` or in `scratch`, which has room for them.
  */
-const uint8_t *chain_output(const struct engine *engine, const struct digest *digest,
+const uint8_t *chain_output(const struct plan *plan, advance_fn *advance, size_t lanes,
                             uint8_t *state, uint8_t *scratch);
 
 #endif

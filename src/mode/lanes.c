@@ -1,17 +1,17 @@
 /*
+ * Gueron's j-lanes mode. The lanes start, absorb and finish together, in one kernel.
+ *
  * Stripes and states are grids: row i holds unit i of every lane. The functions here take the
  * unit size as a constant, so that moving a unit is one load and one store.
  */
 #include "mode/lanes.h"
 
-#include "bytes.h"
-#include "compiler.h"
 #include "mode/chain.h"
 
 #define WITH_CONSTANT_UNIT(function, tree, ...)                                                    \
-    ((tree)->unit_size == 4   ? function(4, tree, __VA_ARGS__)                                     \
-     : (tree)->unit_size == 8 ? function(8, tree, __VA_ARGS__)                                     \
-                              : function(16, tree, __VA_ARGS__))
+    ((tree)->primitive->unit_size == 4   ? function(4, tree, __VA_ARGS__)                          \
+     : (tree)->primitive->unit_size == 8 ? function(8, tree, __VA_ARGS__)                          \
+                                         : function(16, tree, __VA_ARGS__))
 
 /* Copies the unit at `value` into lanes `first` to `end - 1` of a row. */
 INLINE void fill_lanes(size_t unit, uint8_t *row, size_t first, size_t end, const uint8_t *value)
@@ -23,17 +23,38 @@ INLINE void fill_lanes(size_t unit, uint8_t *row, size_t first, size_t end, cons
     }
 }
 
-INLINE void start(size_t unit, const struct digest *tree, uint8_t *state)
+INLINE void fill_with_iv(size_t unit, const struct digest *tree, uint8_t *state)
 {
     const size_t lanes = tree->lanes;
-    for (size_t at = 0; at < tree->inner->state_size; at += unit) {
-        fill_lanes(unit, state + at * lanes, 0, lanes, tree->inner->iv + at);
+    for (size_t at = 0; at < tree->primitive->state_size; at += unit) {
+        fill_lanes(unit, state + at * lanes, 0, lanes, tree->iv + at);
     }
 }
 
-void tree_start(const struct digest *tree, uint8_t *state)
+static size_t start_lanes(struct hash *hash)
 {
-    WITH_CONSTANT_UNIT(start, tree, state);
+    const struct digest *tree = hash->plan->digest;
+
+    WITH_CONSTANT_UNIT(fill_with_iv, tree, HASH_MEMORY(hash));
+    return state_size_of(tree) + stripe_size_of(tree);
+}
+
+static void advance_lanes(const struct plan *plan, uint8_t *state, const uint8_t *stripes,
+                          size_t size)
+{
+    const struct digest *tree = plan->digest;
+
+    ladder_pick(&plan->ladders[SHAPE_LANES], size, 1)
+        ->lanes(state, stripes, divide_by_power(size, stripe_size_of(tree)), tree->lanes);
+}
+
+static void absorb_lanes(struct hash *hash, const uint8_t *input, size_t size)
+{
+    const struct digest *tree = hash->plan->digest;
+    uint8_t *state = HASH_MEMORY(hash);
+
+    absorb_stripes(advance_lanes, hash->plan, stripe_size_of(tree), state,
+                   state + state_size_of(tree), hash->length, input, size);
 }
 
 /* Puts the length into the last 8 bytes of the blocks of lanes `first` to `end - 1`. */
@@ -41,7 +62,7 @@ INLINE void put_length(size_t unit, const struct digest *tree, uint8_t *stripe, 
                        size_t end, uint64_t length)
 {
     const size_t row_size = tree->lanes * unit;
-    uint8_t *last_row = stripe + tree->stripe_size - row_size;
+    uint8_t *last_row = stripe + stripe_size_of(tree) - row_size;
     uint8_t bits[sizeof length];
 
     store_be64(bits, 8 * length);
@@ -64,17 +85,19 @@ struct run {
  * A lane whose padding does not fit takes a second block. Lengths fall from lane to lane, so
  * these lanes come first. The others run along, and then get their states back.
  */
-INLINE void pad(size_t unit, const struct digest *tree, compress_fn *compress, uint8_t *state,
-                uint8_t *stripe, uint64_t length)
+INLINE void pad_lanes(size_t unit, const struct digest *tree, const struct plan *plan,
+                      uint8_t *state, uint8_t *stripe, uint64_t length)
 {
     const size_t lanes = tree->lanes;
     const size_t row_size = lanes * unit;
-    const size_t block = tree->inner->stripe_size;
-    const size_t field = chain_length_field_size(tree->inner);
-    const size_t used = (size_t)length & (tree->stripe_size - 1);
+    const size_t state_size = state_size_of(tree);
+    const size_t stripe_size = stripe_size_of(tree);
+    const size_t block = tree->primitive->block_size;
+    const size_t field = tree->primitive->length_size;
+    const size_t used = (size_t)length & (stripe_size - 1);
     const uint64_t absorbed = (length - used) >> __builtin_ctz((unsigned)lanes);
     const size_t next_lane = used / unit & (lanes - 1);
-    const size_t in_full_rows = (used / unit - next_lane) / lanes * unit;
+    const size_t in_full_rows = divide_by_power(used / unit, lanes) * unit;
     const struct run runs[] = {
         {0, next_lane, in_full_rows + unit},
         {next_lane, next_lane + 1, in_full_rows + used % unit},
@@ -84,9 +107,9 @@ INLINE void pad(size_t unit, const struct digest *tree, compress_fn *compress, u
     /* Each lane's mark is where its next byte would go: here, or in one of the next units. */
     const size_t next_unit = used - used % unit + unit;
     const size_t marks_end = next_unit + row_size - unit;
-    memset(stripe + used, 0, tree->stripe_size - used);
+    memset(stripe + used, 0, stripe_size - used);
     stripe[used] = PADDING_MARK;
-    for (size_t at = next_unit; at < marks_end && at < tree->stripe_size; at += unit) {
+    for (size_t at = next_unit; at < marks_end && at < stripe_size; at += unit) {
         stripe[at] = PADDING_MARK;
     }
 
@@ -98,27 +121,27 @@ INLINE void pad(size_t unit, const struct digest *tree, compress_fn *compress, u
             put_length(unit, tree, stripe, runs[i].first, runs[i].end, absorbed + runs[i].used);
         }
     }
-    compress(state, stripe, 1);
+    advance_lanes(plan, state, stripe, stripe_size);
     if (long_lanes == 0) {
         return;
     }
 
-    memset(stripe, 0, tree->stripe_size);
-    for (size_t at = tree->stripe_size; at < marks_end; at += unit) {
-        stripe[at - tree->stripe_size] = PADDING_MARK;
+    memset(stripe, 0, stripe_size);
+    for (size_t at = stripe_size; at < marks_end; at += unit) {
+        stripe[at - stripe_size] = PADDING_MARK;
     }
     for (int i = 0; i < COUNT_OF(runs) && field > 0; i++) {
         put_length(unit, tree, stripe, runs[i].first, runs[i].end, absorbed + runs[i].used);
     }
 
     uint8_t finished[MAX_STATE_SIZE];
-    memcpy(finished, state, tree->state_size);
-    compress(state, stripe, 1);
-    for (size_t row = 0; row < tree->state_size; row += row_size) {
+    memcpy(finished, state, state_size);
+    advance_lanes(plan, state, stripe, stripe_size);
+    for (size_t row = 0; row < state_size; row += row_size) {
         const size_t at = row + long_lanes * unit;
         memcpy(state + at, finished + at, row + row_size - at);
     }
-    wipe(finished, tree->state_size);
+    wipe(finished, state_size);
 }
 
 /* Turns a grid of digests into one digest after another. */
@@ -138,23 +161,37 @@ INLINE void join(size_t unit, const struct digest *tree, uint8_t *restrict joine
     }
 }
 
-void tree_finish(const struct engine *engine, const struct digest *tree, uint8_t *state,
-                 uint8_t *buffer, uint64_t length, uint8_t *out)
+static void finish_lanes(struct hash *hash, uint8_t *out)
 {
-    const struct digest *inner = tree->inner;
+    const struct plan *plan = hash->plan;
+    const struct digest *tree = plan->digest;
     const size_t joined_size = tree->lanes * tree->size;
+    uint8_t *state = HASH_MEMORY(hash);
     struct {
         uint8_t grid[MAX_JOINED_SIZE];
         uint8_t joined[MAX_JOINED_SIZE];
     } lanes;
 
-    WITH_CONSTANT_UNIT(pad, tree, engine_kernel(engine, tree)->compress, state, buffer, length);
-    const uint8_t *grid = chain_output(engine, tree, state, lanes.grid);
+    WITH_CONSTANT_UNIT(pad_lanes, tree, plan, state, state + state_size_of(tree), hash->length);
+    const uint8_t *grid = chain_output(plan, advance_lanes, tree->lanes, state, lanes.grid);
     WITH_CONSTANT_UNIT(join, tree, lanes.joined, grid);
 
-    /* The root reuses the lanes' memory. The joined digests fill whole blocks. */
-    memcpy(state, inner->iv, inner->state_size);
-    engine_kernel(engine, inner)->compress(state, lanes.joined, whole_stripes(inner, joined_size));
-    chain_finish(engine, inner, state, buffer, joined_size, out);
+    /* The root reuses the lanes' memory. */
+    memcpy(state, tree->iv, tree->primitive->state_size);
+    chain_absorb(plan, state, 0, lanes.joined, joined_size);
+    chain_finish(plan, state, joined_size, out);
     wipe(&lanes, sizeof lanes);
 }
+
+const struct mode lanes_mode = {
+    .shape = SHAPE_LANES,
+    .check_length = 60,
+    .memory_size = stripes_memory_size,
+    .start = start_lanes,
+    .absorb = absorb_lanes,
+    .finish = finish_lanes,
+    .saved_version = 1,
+    .saved_size = stripes_memory_size,
+    .save = stripes_save,
+    .restore = stripes_restore,
+};

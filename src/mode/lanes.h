@@ -1,14 +1,16 @@
-/* Gueron's j-lanes mode. The lanes start, absorb and finish together, in one kernel. */
-#ifndef AESHASH_MODE_TREE_H
-#define AESHASH_MODE_TREE_H
+/* The bounds of Gueron's j-lanes mode, which the registry checks its rows against. */
+#ifndef AESHASH_MODE_LANES_H
+#define AESHASH_MODE_LANES_H
 
-#include "select/engine.h"
+#include "kernel/kernel.h"
 
-/* Gives every lane the inner digest's IV. */
-void tree_start(const struct digest *tree, uint8_t *state);
+/* Of all lanes together. */
+enum { MAX_STATE_SIZE = 768, MAX_STRIPE_SIZE = 1024, MAX_JOINED_SIZE = 512 };
 
-/* As chain_finish(), with a buffer of one stripe. */
-void tree_finish(const struct engine *engine, const struct digest *tree, uint8_t *state,
-                 uint8_t *buffer, uint64_t length, uint8_t *out);
+/* KNUDSEN-PRENEEL's last step would need a second kernel of lanes. */
+#define LANES_FIT(lanes, primitive, size)                                                          \
+    (MAX_LANES % (lanes) == 0 && (lanes)*STATE_SIZE_##primitive <= MAX_STATE_SIZE &&               \
+     (lanes)*BLOCK_SIZE_##primitive <= MAX_STRIPE_SIZE && (lanes) * (size) <= MAX_JOINED_SIZE &&   \
+     (size) == OUTPUT_SIZE_##primitive && PRIMITIVE_##primitive != PRIMITIVE_KNUDSEN_PRENEEL)
 
 #endif

@@ -1,6 +1,6 @@
 #include "select/cpu.h"
 
-#include <stdbool.h>
+#include <string.h>
 
 #include "compiler.h"
 
@@ -39,21 +39,7 @@ static unsigned saved_registers(struct leaf basic)
     return low;
 }
 
-static cpu_features design(struct leaf vendor, struct leaf basic, struct leaf extended)
-{
-    if (vendor.ebx == signature_INTEL_ebx) {
-        return CPU_INTEL;
-    }
-    if (vendor.ebx != signature_AMD_ebx) {
-        return 0;
-    }
-    /* Family 0x19 is Zen 3 and Zen 4. GFNI came with Zen 4. */
-    const unsigned family = (basic.eax >> 8 & 0xf) + (basic.eax >> 20 & 0xff);
-    const bool zen4 = family == 0x19 && (extended.ecx & bit_GFNI);
-    return CPU_AMD | (zen4 ? CPU_ZEN4 : 0);
-}
-
-static cpu_features reported_features(void)
+static struct cpu reported_cpu(void)
 {
     enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xe6 };
     const struct leaf vendor = cpuid(0, 0);
@@ -62,42 +48,84 @@ static cpu_features reported_features(void)
     const unsigned saved = saved_registers(basic);
     const unsigned avx512 = bit_AVX512F | bit_AVX512VL | bit_AVX512BW;
 
-    return design(vendor, basic, extended) | if_all_set(basic.ecx, bit_SSSE3, CPU_SSSE3) |
-           if_all_set(basic.ecx, bit_SSE4_1, CPU_SSE41) | if_all_set(basic.ecx, bit_AES, CPU_AES) |
-           if_all_set(basic.ecx, bit_PCLMUL, CPU_CLMUL) |
-           if_all_set(basic.ecx, bit_AVX, if_all_set(saved, SAVES_YMM, CPU_AVX)) |
-           if_all_set(extended.ebx, bit_AVX2, CPU_AVX2) |
-           if_all_set(extended.ebx, bit_BMI | bit_BMI2, CPU_BMI2) |
-           if_all_set(extended.ebx, bit_SHA, CPU_SHA256) |
-           if_all_set(extended.ebx, avx512, if_all_set(saved, SAVES_ZMM, CPU_AVX512)) |
-           if_all_set(extended.ecx, bit_AVX512VBMI, CPU_VBMI) |
-           if_all_set(extended.ecx, bit_VAES, CPU_VAES) |
-           if_all_set(extended.ecx, bit_GFNI, CPU_GFNI);
+    const cpu_features features =
+        if_all_set(basic.ecx, bit_SSSE3, CPU_SSSE3) | if_all_set(basic.ecx, bit_SSE4_1, CPU_SSE41) |
+        if_all_set(basic.ecx, bit_AES, CPU_AES) | if_all_set(basic.ecx, bit_PCLMUL, CPU_CLMUL) |
+        if_all_set(basic.ecx, bit_AVX, if_all_set(saved, SAVES_YMM, CPU_AVX)) |
+        if_all_set(extended.ebx, bit_AVX2, CPU_AVX2) |
+        if_all_set(extended.ebx, bit_BMI | bit_BMI2, CPU_BMI2) |
+        if_all_set(extended.ebx, bit_SHA, CPU_SHA256) |
+        if_all_set(extended.ebx, avx512, if_all_set(saved, SAVES_ZMM, CPU_AVX512)) |
+        if_all_set(extended.ecx, bit_AVX512VBMI, CPU_VBMI) |
+        if_all_set(extended.ecx, bit_VAES, CPU_VAES) | if_all_set(extended.ecx, bit_GFNI, CPU_GFNI);
+    const unsigned name[] = {vendor.ebx, vendor.edx, vendor.ecx};
+
+    return (struct cpu){features, cpu_x86_design((const char *)name, basic.eax, features)};
 }
 
 #elif defined(__aarch64__) && defined(__linux__)
 #include <sys/auxv.h>
 
-static cpu_features reported_features(void)
+static struct cpu reported_cpu(void)
 {
     const unsigned long hwcap = getauxval(AT_HWCAP);
 
     /* Compilers enable the SHA-512 and SHA-3 instructions with one switch. */
-    return if_all_set(hwcap, HWCAP_ASIMD, CPU_NEON) | if_all_set(hwcap, HWCAP_AES, CPU_AES) |
-           if_all_set(hwcap, HWCAP_PMULL, CPU_CLMUL) | if_all_set(hwcap, HWCAP_SHA2, CPU_SHA256) |
-           if_all_set(hwcap, HWCAP_SHA512 | HWCAP_SHA3, CPU_SHA512);
+    const cpu_features features =
+        if_all_set(hwcap, HWCAP_ASIMD, CPU_NEON) | if_all_set(hwcap, HWCAP_AES, CPU_AES) |
+        if_all_set(hwcap, HWCAP_PMULL, CPU_CLMUL) | if_all_set(hwcap, HWCAP_SHA2, CPU_SHA256) |
+        if_all_set(hwcap, HWCAP_SHA512 | HWCAP_SHA3, CPU_SHA512);
+    return (struct cpu){features, DESIGN_UNKNOWN};
 }
 
 #else
-static cpu_features reported_features(void)
+static struct cpu reported_cpu(void)
 {
-    return 0;
+    return (struct cpu){0, DESIGN_UNKNOWN};
 }
 #endif
 
-cpu_features cpu_detect(void)
+struct cpu cpu_detect(void)
 {
-    return cpu_without(reported_features(), 0);
+    const struct cpu reported = reported_cpu();
+
+    return (struct cpu){cpu_without(reported.features, 0), reported.design};
+}
+
+static enum cpu_design intel_design(unsigned family, unsigned model, cpu_features features)
+{
+    if (!(features & CPU_AVX512)) {
+        return DESIGN_INTEL_WITHOUT_AVX512;
+    }
+    if (family == 6 && model == 0x55) {
+        return DESIGN_SKYLAKE_SP;
+    }
+    return features & CPU_VAES ? DESIGN_ICE_LAKE : DESIGN_UNKNOWN;
+}
+
+static enum cpu_design amd_design(unsigned family, unsigned model)
+{
+    switch (family) {
+    case 0x17:
+        return model < 0x30 ? DESIGN_ZEN1 : DESIGN_ZEN2;
+    case 0x19:
+        return model < 0x10 || (model >= 0x20 && model < 0x60) ? DESIGN_ZEN3 : DESIGN_ZEN4;
+    case 0x1a:
+        return DESIGN_ZEN5;
+    default:
+        return DESIGN_UNKNOWN;
+    }
+}
+
+enum cpu_design cpu_x86_design(const char vendor[12], uint32_t signature, cpu_features features)
+{
+    const unsigned family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+    const unsigned model = (signature >> 4 & 0xf) | (signature >> 12 & 0xf0);
+
+    if (memcmp(vendor, "GenuineIntel", 12) == 0) {
+        return intel_design(family, model, features);
+    }
+    return memcmp(vendor, "AuthenticAMD", 12) == 0 ? amd_design(family, model) : DESIGN_UNKNOWN;
 }
 
 cpu_features cpu_without(cpu_features features, cpu_features disabled)

@@ -39,7 +39,7 @@ bool copy_ends_right(const EVP_MD_CTX *begun, const struct digest *digest)
                        EVP_DigestFinal_ex(copy, out, NULL);
 
     EVP_MD_CTX_free(copy);
-    return ended && memcmp(out, answers[digest->id], digest->size) == 0;
+    return ended && memcmp(out, answers[digest_id(digest)], digest->size) == 0;
 }
 
 bool all_digests_are_right(OSSL_LIB_CTX *library)

@@ -3,7 +3,7 @@
 #ifndef AESHASH_TEST_ANSWERS_H
 #define AESHASH_TEST_ANSWERS_H
 
-#include "core/digest.h"
+#include "aeshash.h"
 #include "support/openssl.h"
 
 /* A cmocka fixture: has the reference model hash the message, for the functions below. */
@@ -15,7 +15,7 @@ EVP_MD_CTX *begin_message(OSSL_LIB_CTX *library, const struct digest *digest);
 /* Whether a copy of such a context, given the rest, ends in the right digest. */
 bool copy_ends_right(const EVP_MD_CTX *begun, const struct digest *digest);
 
-/* Both of these, for each of the 26 digests. */
+/* Both of these, for each digest but the drop-ins. */
 bool all_digests_are_right(OSSL_LIB_CTX *library);
 
 /* Whether `use` succeeds between a load of the module into `library` and its unload. */

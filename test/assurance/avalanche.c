@@ -62,9 +62,8 @@ static void flip_each_byte(struct tally *tally, const struct subject *subject, s
 
 static void check_digest(const struct digest *digest)
 {
-    const struct subject subject = {digest, default_engine()->chosen[digest->id],
-                                    *default_engine()};
-    const size_t stripe = digest->stripe_size;
+    const struct subject subject = {digest, NULL, *default_plan(digest)};
+    const size_t stripe = stripe_size_of(digest);
     const size_t block = stripe / digest->lanes;
     const size_t lengths[] = {block - 1, block,      block + 1,     stripe - 1,
                               stripe,    stripe + 1, 2 * stripe + 1};

@@ -5,12 +5,26 @@
 #include "mode/chain.h"
 #include "support/kernels.h"
 
+/* The chain whose primitive and IV a tree has, or the chain itself. */
+static const struct plan *inner_plan(const struct digest *digest)
+{
+    const struct digest *chain = digests;
+
+    while (chain->mode != &chain_mode || chain->iv != digest->iv) {
+        chain++;
+    }
+    return default_plan(chain);
+}
+
 /* The digest of a chain that is at its IV after `skipped` bytes, and then takes the tail. */
-static void model_chain(const struct digest *chain, uint64_t skipped, const uint8_t *tail,
+static void model_chain(const struct digest *digest, uint64_t skipped, const uint8_t *tail,
                         size_t size, uint8_t *out)
 {
-    const size_t block = chain->stripe_size;
-    const bool is_sponge = chain->mode == MODE_FOLDED_SPONGE || chain->mode == MODE_SQUEEZED_SPONGE;
+    const struct plan *plan = inner_plan(digest);
+    const struct primitive *primitive = digest->primitive;
+    const size_t block = primitive->block_size;
+    const bool is_sponge =
+        primitive->output == OUTPUT_FOLDED || primitive->output == OUTPUT_SQUEEZED;
     const size_t field = is_sponge ? 0 : block == 128 ? 16 : 8;
     const size_t blocks = (size + field) / block + 1;
     uint8_t padded[MAX_JOINED_SIZE + MAX_BLOCK_SIZE] = {0};
@@ -22,9 +36,9 @@ static void model_chain(const struct digest *chain, uint64_t skipped, const uint
     for (size_t i = 0; i < 8 && !is_sponge; i++) {
         padded[blocks * block - 1 - i] = (uint8_t)(8 * (skipped + size) >> 8 * i);
     }
-    memcpy(chained, chain->iv, chain->state_size);
-    engine_kernel(default_engine(), chain)->compress(chained, padded, blocks);
-    memcpy(out, chain_output(default_engine(), chain, chained, scratch), chain->size);
+    memcpy(chained, digest->iv, primitive->state_size);
+    chain_advance(plan, chained, padded, blocks * block);
+    memcpy(out, chain_output(plan, chain_advance, 1, chained, scratch), digest->size);
 }
 
 static void model_tree(const struct digest *tree, uint64_t skipped, const uint8_t *tail,
@@ -37,13 +51,13 @@ static void model_tree(const struct digest *tree, uint64_t skipped, const uint8_
         size_t length = 0;
 
         for (size_t i = 0; i < size; i++) {
-            if (i / tree->unit_size % tree->lanes == lane) {
+            if (i / tree->primitive->unit_size % tree->lanes == lane) {
                 slice[length++] = tail[i];
             }
         }
-        model_chain(tree->inner, skipped / tree->lanes, slice, length, joined + lane * tree->size);
+        model_chain(tree, skipped / tree->lanes, slice, length, joined + lane * tree->size);
     }
-    model_chain(tree->inner, 0, joined, tree->lanes * tree->size, out);
+    model_chain(tree, 0, joined, tree->lanes * tree->size, out);
 }
 
 static void check_count(const struct subject *subject, uint64_t skipped, size_t size)
@@ -51,22 +65,22 @@ static void check_count(const struct subject *subject, uint64_t skipped, size_t 
     const struct digest *digest = subject->digest;
     uint8_t expected[MAX_DIGEST_SIZE];
     uint8_t out[MAX_DIGEST_SIZE];
-    struct hash hash;
 
-    hash_init(&hash, &subject->engine, digest);
-    hash.length = skipped;
-    assert_int_equal(hash_update(&hash, pattern(), size), HASH_OK);
-    assert_int_equal(hash_final(&hash, out, sizeof out), HASH_OK);
-    (digest->inner ? model_tree : model_chain)(digest, skipped, pattern(), size, expected);
+    struct hash *hash = new_hash(&subject->plan);
+    hash->length = skipped;
+    assert_int_equal(hash_update(hash, pattern(), size), HASH_OK);
+    assert_int_equal(hash_final(hash, out, sizeof out), HASH_OK);
+    free(hash);
+    (digest->lanes > 1 ? model_tree : model_chain)(digest, skipped, pattern(), size, expected);
     if (memcmp(out, expected, digest->size) != 0) {
-        fail_msg("%s on %s is wrong for %llu + %zu bytes", digest->name, subject->backend->name,
+        fail_msg("%s on %s is wrong for %llu + %zu bytes", digest->name, subject->kernel->backend,
                  (unsigned long long)skipped, size);
     }
 }
 
 static void check_powers_of_two(const struct subject *subject, const void *argument)
 {
-    const size_t stripe = subject->digest->stripe_size;
+    const size_t stripe = stripe_size_of(subject->digest);
 
     (void)argument;
     for (uint64_t power = stripe; power < HASH_MAX_LENGTH; power *= 2) {
@@ -79,7 +93,12 @@ static void check_powers_of_two(const struct subject *subject, const void *argum
 
 TEST(lengths_around_each_power_of_two_and_at_the_limit)
 {
-    for_each_kernel(check_powers_of_two);
+    for (int id = 0; id < DIGEST_COUNT; id++) {
+        /* A Merkle tree's levels must match its count, so core/fsverity.c has a test of its own. */
+        if (!digest_is_merkle(&digests[id])) {
+            for_each_backend(&digests[id], check_powers_of_two, NULL);
+        }
+    }
 }
 
 int main(void)

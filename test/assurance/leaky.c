@@ -16,8 +16,8 @@ static void leak_by_index(uint8_t *state, const uint8_t *stripes, size_t count)
     state[STATE_SIZE_AVON - 1] ^= stripes[count] ^ table[stripes[count]];
 }
 
-const struct backend leaky_backends[] = {
-    {.name = "branch", .kernels[DIGEST_AVON].compress = leak_by_branch},
-    {.name = "index", .kernels[DIGEST_AVON].compress = leak_by_index},
+const struct kernel leaky_kernels[] = {
+    {.backend = "branch", .primitive = PRIMITIVE_AVON, .stream = leak_by_branch},
+    {.backend = "index", .primitive = PRIMITIVE_AVON, .stream = leak_by_index},
     {0},
 };

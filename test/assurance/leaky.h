@@ -5,6 +5,6 @@
 #include "kernel/kernel.h"
 
 /* Each stands in for AVON. A row without a name ends the list. */
-extern const struct backend leaky_backends[];
+extern const struct kernel leaky_kernels[];
 
 #endif

@@ -31,7 +31,7 @@ static int set_up(void **state)
     }
     random_fill(message, PERIOD);
     random_fill(message + PERIOD, PIECE); /* the same memory, so that these pages are resident */
-    library = configured_library("sha2 = yes");
+    library = configured_library("sha2 = all");
     return close(file);
 }
 
@@ -50,12 +50,15 @@ static EVP_MD_CTX *begin_ours(const struct digest *digest)
     return begin(digest->name, "provider=aeshash");
 }
 
-/* OpenSSL's own SHA-2 where it applies. No other fast implementation of the rest exists. */
-static EVP_MD_CTX *begin_oracle(const struct digest *chain)
+/* A digest's plain chain: OpenSSL's own SHA-2, or ours, since nothing else has the rest. */
+static EVP_MD_CTX *begin_oracle(const struct digest *digest)
 {
-    return chain->mode == MODE_SHA2_MD
-               ? begin(chain->size == 32 ? "SHA256" : "SHA512", "provider=default")
-               : begin_ours(chain);
+    const struct digest *plain = digests + DIGEST_COUNT - 1;
+
+    while (plain->mode != &chain_mode || plain->iv != digest->iv) {
+        plain--;
+    }
+    return digest_is_drop_in(plain) ? begin(plain->name, "provider=default") : begin_ours(plain);
 }
 
 static void end(EVP_MD_CTX *context, uint8_t *out)
@@ -78,10 +81,10 @@ static void hash_pieces(EVP_MD_CTX *context, const uint8_t *bytes, size_t period
 static void hash_slices(const struct digest *tree, size_t length, uint8_t *out)
 {
     static uint8_t slice[PERIOD + PIECE];
-    const size_t unit = tree->unit_size;
+    const size_t unit = tree->primitive->unit_size;
     const size_t row = tree->lanes * unit;
     const size_t period = PERIOD / tree->lanes;
-    EVP_MD_CTX *root = begin_oracle(tree->inner);
+    EVP_MD_CTX *root = begin_oracle(tree);
 
     for (size_t lane = 0; lane < tree->lanes; lane++) {
         size_t slice_length = length / row * unit;
@@ -92,10 +95,43 @@ static void hash_slices(const struct digest *tree, size_t length, uint8_t *out)
         for (size_t i = 0; i < period + PIECE; i++) {
             slice[i] = message[(i / unit * row + lane * unit + i % unit) % PERIOD];
         }
-        hash_pieces(begin_oracle(tree->inner), slice, period, slice_length, out);
+        hash_pieces(begin_oracle(tree), slice, period, slice_length, out);
         assert_true(EVP_DigestUpdate(root, out, tree->size));
     }
     end(root, out);
+}
+
+/* Writes the digests of a level's blocks, which may overwrite that level. Returns their size. */
+static size_t hash_level(const struct digest *tree, const uint8_t *level, size_t length,
+                         uint8_t *above)
+{
+    static const uint8_t zeros[DEFAULT_TREE_BLOCK];
+    size_t size = 0;
+
+    for (size_t at = 0; at < length; at += sizeof zeros, size += tree->size) {
+        const size_t filled = length - at < sizeof zeros ? length - at : sizeof zeros;
+        EVP_MD_CTX *block = begin_oracle(tree);
+        assert_true(EVP_DigestUpdate(block, level + at, filled) &&
+                    EVP_DigestUpdate(block, zeros, sizeof zeros - filled));
+        end(block, above + size);
+    }
+    return size;
+}
+
+static void hash_levels(const struct digest *tree, size_t length, uint8_t *out)
+{
+    uint8_t *level = malloc((length / DEFAULT_TREE_BLOCK + 1) * tree->size);
+    uint8_t descriptor[256] = {1, (uint8_t)(tree->size / 32), 12};
+    EVP_MD_CTX *last = begin_oracle(tree);
+
+    for (size_t size = hash_level(tree, message, length, level); size > tree->size;) {
+        size = hash_level(tree, level, size, level);
+    }
+    store_le64(descriptor + 8, length);
+    memcpy(descriptor + 16, level, tree->size);
+    assert_true(EVP_DigestUpdate(last, descriptor, sizeof descriptor));
+    end(last, out);
+    free(level);
 }
 
 static void check_length(const struct digest *digest, size_t length)
@@ -110,9 +146,11 @@ static void check_length(const struct digest *digest, size_t length)
     hash_pieces(begin_ours(digest), message, PERIOD, length, other);
     assert_memory_equal(in_one, other, digest->size);
 
-    if (digest->inner) {
+    if (digest->lanes > 1) {
         hash_slices(digest, length, other);
-    } else if (digest->mode == MODE_SHA2_MD) {
+    } else if (digest_is_merkle(digest)) {
+        hash_levels(digest, length, other);
+    } else if (digest->standing == STANDING_STANDARD) {
         hash_pieces(begin_oracle(digest), message, PERIOD, length, other);
     }
     assert_memory_equal(in_one, other, digest->size);
@@ -156,7 +194,8 @@ static long peak_kibibytes(void)
 TEST(time_is_linear_and_memory_flat_from_100_mb_to_10_gb)
 {
     static const enum digest_id sample[] = {DIGEST_SHA2_256, DIGEST_MJH_DOUBLE,
-                                            DIGEST_SHA256_16LANES, DIGEST_AVON_16LANES};
+                                            DIGEST_SHA256_16LANES, DIGEST_AVON_16LANES,
+                                            DIGEST_FSVERITY_SHA256};
 
     for (int i = 0; i < COUNT_OF(sample); i++) {
         const struct digest *digest = &digests[sample[i]];

@@ -14,6 +14,6 @@ planted_list = static_library('planted_list', 'planted_list.c', kwargs: on_deman
 executable('long_messages', 'long_messages.c', kwargs: on_demand)
 executable('runnable', 'runnable.c', kwargs: on_demand)
 executable('undefined_message', 'undefined_message.c', link_with: leaky, kwargs: on_demand)
-foreach name : ['selection', 'vectors']
+foreach name : ['self_check', 'vectors']
   executable(f'planted_@name@', f'../core/@name@.c', link_whole: planted_list, kwargs: on_demand)
 endforeach

@@ -1,70 +1,91 @@
 /*
- * Replaces the build's list of back ends with a copy in which one function gets one bit wrong.
+ * Replaces the build's lists of kernels with a copy in which one function gets one bit wrong.
  * AESHASH_TEST_PLANT is that function's number among those that this CPU can run.
  */
 #include "support/kernels.h"
 
-#define BACKEND_ROW(symbol)                                                                        \
-    extern const struct backend symbol;                                                            \
-    static struct backend copy_of_##symbol;
+#define BACKEND_ROW(symbol) extern const struct kernel symbol[];
 #include "kernel/backends.def"
 #undef BACKEND_ROW
 
-const struct backend *const backends[] = {
-#define BACKEND_ROW(symbol) &copy_of_##symbol,
+static const struct kernel *const sound_lists[] = {
+#define BACKEND_ROW(symbol) symbol,
 #include "kernel/backends.def"
-#undef BACKEND_ROW
-    NULL,
 };
 
+static struct kernel copies[512];
+const struct kernel *const built_kernels[] = {copies, NULL};
+
 static struct kernel sound;
-static size_t last_byte;
 
-static void faulty_compress(uint8_t *state, const uint8_t *stripes, size_t count)
+static void spoil(uint8_t *state, size_t lanes)
 {
-    sound.compress(state, stripes, count);
-    state[last_byte] ^= 1;
+    state[lanes * primitives[sound.primitive].state_size - 1] ^= 1;
 }
 
-static void faulty_compress_expanded(uint8_t *state, const void *schedule)
+static void faulty_stream(uint8_t *state, const uint8_t *blocks, size_t count)
 {
-    sound.compress_expanded(state, schedule);
-    state[last_byte] ^= 1;
+    sound.stream(state, blocks, count);
+    spoil(state, 1);
 }
 
-/* Counts this back end's functions off `ahead`, and spoils the one that finds it at zero. */
-static void plant(struct backend *backend, long *ahead)
+static void faulty_expanded(uint8_t *state, const void *schedule)
 {
-    for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
-        struct kernel *kernel = &backend->kernels[digest->id];
-        const struct kernel before = *kernel;
+    sound.expanded(state, schedule);
+    spoil(state, 1);
+}
 
-        if (!backend_can_run(backend, digest, cpu_detect()) || backend_is_skipped(backend->name)) {
-            continue;
-        }
-        if ((*ahead)-- == 0) {
-            kernel->compress = faulty_compress;
-        } else if (kernel->compress_expanded && (*ahead)-- == 0) {
-            kernel->compress_expanded = faulty_compress_expanded;
+static void faulty_lanes(uint8_t *state, const uint8_t *stripes, size_t count, size_t lanes)
+{
+    sound.lanes(state, stripes, count, lanes);
+    spoil(state, lanes);
+}
+
+static void faulty_many(uint8_t *const states[], const uint8_t *const blocks[], size_t count,
+                        size_t ahead, const void *padding)
+{
+    sound.many(states, blocks, count, ahead, padding);
+    spoil(states[sound.width - 1], 1);
+}
+
+/* Counts this kernel's functions off `ahead`, and spoils the one that finds it at zero. */
+static void plant(struct kernel *kernel, long *ahead)
+{
+    const struct kernel before = *kernel;
+
+    if ((*ahead)-- == 0) {
+        if (kernel->shape == SHAPE_STREAM) {
+            kernel->stream = faulty_stream;
+        } else if (kernel->shape == SHAPE_LANES) {
+            kernel->lanes = faulty_lanes;
         } else {
-            continue;
+            kernel->many = faulty_many;
         }
-        sound = before;
-        last_byte = digest->state_size - 1;
-        fprintf(stderr, "planted: %s on %s%s\n", digest->name, backend->name,
-                kernel->compress == before.compress ? ", pre-expanded block" : "");
+    } else if (kernel->expanded && (*ahead)-- == 0) {
+        kernel->expanded = faulty_expanded;
+    } else {
+        return;
     }
+    sound = before;
+    fprintf(stderr, "planted: primitive %d, shape %d, on %s%s\n", kernel->primitive, kernel->shape,
+            kernel->backend, kernel->expanded != before.expanded ? ", pre-expanded block" : "");
 }
 
 __attribute__((constructor)) static void copy_and_plant(void)
 {
     const char *number = getenv("AESHASH_TEST_PLANT");
+    const cpu_features features = cpu_detect().features;
     long ahead = number ? (long)decimal(number) : -1;
+    struct kernel *copy = copies;
 
-#define BACKEND_ROW(symbol)                                                                        \
-    copy_of_##symbol = symbol;                                                                     \
-    plant(&copy_of_##symbol, &ahead);
-#include "kernel/backends.def"
+    for (int i = 0; i < COUNT_OF(sound_lists); i++) {
+        for (const struct kernel *kernel = sound_lists[i]; kernel->backend; kernel++, copy++) {
+            *copy = *kernel;
+            if ((kernel->needs & ~features) == 0 && !backend_is_skipped(kernel->backend)) {
+                plant(copy, &ahead);
+            }
+        }
+    }
     if (!number) {
         fprintf(stderr, "functions: %ld\n", -1 - ahead);
     }

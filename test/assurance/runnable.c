@@ -3,50 +3,41 @@
 #include "core/self_check.h"
 #include "support/kernels.h"
 
-typedef bool backend_test(const struct backend *backend);
+typedef bool kernel_test(const struct kernel *kernel);
 
-static bool is_run(const struct backend *backend)
+static bool is_run(const struct kernel *kernel)
 {
-    return (backend->needs & ~cpu_detect()) == 0 && !backend_is_skipped(backend->name);
+    static cpu_features features;
+
+    features = features ? features : cpu_detect().features;
+    return (kernel->needs & ~features) == 0 && !backend_is_skipped(kernel->backend);
 }
 
-static bool is_skipped(const struct backend *backend)
+static bool is_skipped(const struct kernel *kernel)
 {
-    return !is_run(backend);
+    return !is_run(kernel);
 }
 
-static bool is_wrong(const struct backend *backend)
+static bool is_wrong(const struct kernel *kernel)
 {
-    bool wrong = false;
+    return is_run(kernel) && !self_check_kernel(kernel, kernel->width);
+}
 
-    for (int id = 0; id < DIGEST_COUNT && is_run(backend); id++) {
-        const struct digest *finisher = digest_finisher(&digests[id]);
-        struct engine engine = *default_engine();
+/* Many kernels share a back end, which is printed once. */
+static void print_names(const char *heading, kernel_test *applies)
+{
+    char names[2048] = " ";
+    struct text text = {names, sizeof names, 1};
+    const struct kernel *kernel = NULL;
 
-        engine.chosen[id] = backend;
-        if (backend->kernels[id].compress && (!finisher || engine.chosen[finisher->id])) {
-            wrong |= !self_check(&engine, &digests[id]);
+    for (int n = 0; (kernel = built_kernel(n)); n++) {
+        char word[64];
+        snprintf(word, sizeof word, " %s ", kernel->backend);
+        if (!strstr(names, word) && applies(kernel)) {
+            text_add(&text, word + 1);
         }
     }
-    return wrong;
-}
-
-/* Several back ends share a name, which is printed once. */
-static void print_names(const char *heading, backend_test *applies)
-{
-    int printed = 0;
-
-    printf("%s:", heading);
-    for (int i = 0; backends[i]; i++) {
-        bool is_new = applies(backends[i]);
-        for (int j = 0; is_new && j < i; j++) {
-            is_new = strcmp(backends[j]->name, backends[i]->name) != 0 || !applies(backends[j]);
-        }
-        if (is_new) {
-            printed += printf(" %s", backends[i]->name);
-        }
-    }
-    puts(printed ? "" : " none");
+    printf("%s:%.*s%s\n", heading, (int)text.length - 1, names, text.length > 1 ? "" : " none");
 }
 
 int main(void)

@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include "assurance/answers.h"
-#include "core/self_check.h"
 #include "support/kernels.h"
 
 /* Some systems refuse so small a stack, so it is the top of a larger one that faults. */
@@ -55,7 +54,7 @@ static void *hash_known_message(void *argument)
 {
     const struct subject *subject = argument;
 
-    return self_check(&subject->engine, subject->digest) ? argument : NULL;
+    return plan_check_kernels(&subject->plan) ? argument : NULL;
 }
 
 static size_t deepest;

@@ -5,11 +5,11 @@
  */
 #include <valgrind/memcheck.h>
 
+#include "aeshash.h"
 #include "assurance/leaky.h"
-#include "core/saved_state.h"
 #include "support/kernels.h"
 
-enum { MOST_STRIPES = 19, SAVED_ROOM = 2048 };
+enum { MOST_STRIPES = 19, LONGEST = 700 << 10 };
 
 /* Were the digest defined, valgrind would have lost track of the message on the way. */
 static void assert_undefined(const uint8_t *out, size_t size)
@@ -23,26 +23,26 @@ static void assert_undefined(const uint8_t *out, size_t size)
 
 static void hash_secret(const struct subject *subject, size_t first_part, size_t length)
 {
-    static uint8_t secret[(MOST_STRIPES + 1) * MAX_STRIPE_SIZE];
+    static uint8_t secret[LONGEST];
     uint8_t saved[SAVED_ROOM];
     uint8_t out[MAX_DIGEST_SIZE];
-    struct hash hash;
 
     VALGRIND_MAKE_MEM_UNDEFINED(secret, length);
-    hash_init(&hash, &subject->engine, subject->digest);
-    assert_int_equal(hash_update(&hash, secret, first_part), HASH_OK);
+    struct hash *hash = new_hash(&subject->plan);
+    assert_int_equal(hash_update(hash, secret, first_part), HASH_OK);
     if (first_part > 0) {
-        assert_int_equal(hash_save(&hash, saved, sizeof saved), HASH_OK);
+        assert_int_equal(hash_save(hash, saved, sizeof saved), HASH_OK);
     }
-    assert_int_equal(hash_update(&hash, secret + first_part, length - first_part), HASH_OK);
-    assert_int_equal(hash_final(&hash, out, sizeof out), HASH_OK);
+    assert_int_equal(hash_update(hash, secret + first_part, length - first_part), HASH_OK);
+    assert_int_equal(hash_final(hash, out, sizeof out), HASH_OK);
     assert_undefined(out, subject->digest->size);
+    free(hash);
 }
 
 /* The lengths reach each loop of the kernel, and each shape of the padding. */
 static void check_kernel(const struct subject *subject, const void *argument)
 {
-    const size_t stripe = subject->digest->stripe_size;
+    const size_t stripe = stripe_size_of(subject->digest);
     const unsigned errors_before = VALGRIND_COUNT_ERRORS;
 
     (void)argument;
@@ -52,8 +52,11 @@ static void check_kernel(const struct subject *subject, const void *argument)
     for (size_t rest = 1; rest < stripe; rest += 1 + stripe / 64) {
         hash_secret(subject, rest, stripe + rest);
     }
+    if (digest_is_merkle(subject->digest)) {
+        hash_secret(subject, 5000, LONGEST);
+    }
     if (VALGRIND_COUNT_ERRORS > errors_before) {
-        fail_msg("%s on %s leaks its message", subject->digest->name, subject->backend->name);
+        fail_msg("%s on %s leaks its message", subject->digest->name, subject->kernel->backend);
     }
 }
 
@@ -66,11 +69,12 @@ TEST(no_branch_or_address_depends_on_the_message)
         for_each_kernel(check_kernel);
         return;
     }
-    for (const struct backend *backend = leaky_backends; backend->name; backend++) {
-        if (strcmp(backend->name, leak) == 0) {
-            check_kernel(
-                &(struct subject){&digests[DIGEST_AVON], backend, {{[DIGEST_AVON] = backend}}},
-                NULL);
+    for (const struct kernel *kernel = leaky_kernels; kernel->backend; kernel++) {
+        if (strcmp(kernel->backend, leak) == 0) {
+            struct subject subject = {&digests[DIGEST_AVON], kernel,
+                                      *default_plan(&digests[DIGEST_AVON])};
+            force_kernel(&subject.plan, kernel);
+            check_kernel(&subject, NULL);
         }
     }
 }

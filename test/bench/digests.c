@@ -8,21 +8,25 @@
 #include <stdlib.h>
 
 #include "bench/subjects.h"
-#include "select/engine.h"
+#include "support/force.h"
 
 enum { FIRST_SUBJECT = 3, SUBJECT_FIELDS = 5, PAGE = 4096 };
 
 static void list_digests(void)
 {
-    const cpu_features features = cpu_detect();
+    const cpu_features features = cpu_detect().features;
 
     for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
+        const struct digest *inner = digests + DIGEST_COUNT - 1;
+        const struct kernel *kernel = NULL;
+
+        while (inner->mode != &chain_mode || inner->iv != digest->iv) {
+            inner--;
+        }
         printf("%s %s %zu %s", digest->name, standing_name(digest->standing),
-               digest->stripe_size / digest->lanes, digest->inner ? digest->inner->name : "-");
-        for (const struct backend *const *backend = backends; *backend; backend++) {
-            if (backend_can_run(*backend, digest, features)) {
-                printf(" %s", (*backend)->name);
-            }
+               digest->primitive->block_size, digest->mode == &chain_mode ? "-" : inner->name);
+        for (int n = 0; (kernel = serving_kernel(digest, digest->mode->shape, features, n)); n++) {
+            printf(" %s", kernel->backend);
         }
         printf("\n");
     }

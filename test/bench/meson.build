@@ -1,5 +1,11 @@
 # scripts/bench builds these on demand. They need no cmocka.
 bench_includes = [include_directories('..'), core_includes]
+configure_file(
+  input: 'bench.cnf.in',
+  output: '@BASENAME@',
+  configuration: {'BUILD': meson.project_build_root()},
+)
+
 race = static_library(
   'race',
   'race.c',
@@ -39,6 +45,7 @@ executable(
   'bench_one_call',
   'one_call.c',
   dependencies: core,
+  include_directories: bench_includes,
   link_args: '-static',
   build_by_default: false,
 )

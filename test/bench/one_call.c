@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler.h"
-#include "kernel/kernel.h"
+#include "mode/lanes.h"
+#include "mode/stripes.h"
+#include "support/force.h"
 
 static uint8_t state[MAX_STATE_SIZE];
 static uint8_t message[1 << 16];
@@ -17,24 +18,44 @@ static NOINLINE void trace_mark(void)
     force_to_memory(state);
 }
 
+/* Streams at separate addresses share the message out among them. */
+static void call_between_marks(const struct kernel *kernel, const struct digest *digest,
+                               size_t size)
+{
+    const size_t stripes = size / stripe_size_of(digest);
+    uint8_t *states[MAX_LANES];
+    const uint8_t *blocks[MAX_LANES];
+
+    for (size_t i = 0; i < kernel->width; i++) {
+        states[i] = state + i * digest->size;
+        blocks[i] = message + i * size / kernel->width;
+    }
+    trace_mark();
+    if (kernel->shape == SHAPE_STREAM) {
+        kernel->stream(state, message, stripes);
+    } else if (kernel->shape == SHAPE_LANES) {
+        kernel->lanes(state, message, stripes, digest->lanes);
+    } else {
+        kernel->many(states, blocks, stripes / kernel->width, 0, NULL);
+    }
+    trace_mark();
+}
+
 int main(int argc, char *argv[])
 {
     const size_t size = argc == 4 ? (size_t)strtoul(argv[3], NULL, 10) : 0;
 
     for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
-        const size_t stripes = size / digest->stripe_size;
+        const struct kernel *kernel = NULL;
 
-        for (const struct backend *const *backend = backends; *backend; backend++) {
-            compress_fn *compress = (*backend)->kernels[digest->id].compress;
-
-            if (compress && argc == 1) {
-                printf("%s %s\n", digest->name, (*backend)->name);
-            } else if (compress && stripes > 0 && size <= sizeof message &&
+        for (int n = 0;
+             (kernel = serving_kernel(digest, digest->mode->shape, CPU_ALL_INSTRUCTIONS, n)); n++) {
+            if (argc == 1) {
+                printf("%s %s\n", digest->name, kernel->backend);
+            } else if (size >= stripe_size_of(digest) && size <= sizeof message &&
                        strcmp(digest->name, argv[1]) == 0 &&
-                       strcmp((*backend)->name, argv[2]) == 0) {
-                trace_mark();
-                compress(state, message, stripes);
-                trace_mark();
+                       strcmp(kernel->backend, argv[2]) == 0) {
+                call_between_marks(kernel, digest, size);
                 return EXIT_SUCCESS;
             }
         }

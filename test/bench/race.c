@@ -108,7 +108,7 @@ void race(const struct job jobs[], int count, double seconds)
 {
     static struct runner runners[MAX_JOBS + 1];
     struct runner *const clock = &runners[count];
-    const cpu_features features = cpu_detect();
+    const cpu_features features = cpu_detect().features;
     const double end = now() + seconds;
     size_t taken = 1;
 

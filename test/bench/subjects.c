@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "compiler.h"
-#include "core/hash.h"
+#include "support/force.h"
 
 struct subject {
     struct message message;
@@ -18,9 +18,8 @@ struct subject {
             EVP_MD_CTX *context;
         } evp;
         struct {
-            const struct digest *digest;
-            struct engine engine;
-            struct hash hash;
+            struct plan plan;
+            struct hash *hash;
         } core;
         struct {
             void (*init)(void *hasher);
@@ -59,11 +58,11 @@ static void run_core(void *argument, size_t times)
     struct subject *subject = argument;
 
     while (times--) {
-        hash_init(&subject->core.hash, &subject->core.engine, subject->core.digest);
+        hash_init(subject->core.hash);
         EACH_CHUNK (subject->message, in, size) {
-            hash_update(&subject->core.hash, in, size);
+            hash_update(subject->core.hash, in, size);
         }
-        hash_final(&subject->core.hash, subject->out, sizeof subject->out);
+        hash_final(subject->core.hash, subject->out, sizeof subject->out);
     }
 }
 
@@ -95,8 +94,8 @@ static OSSL_LIB_CTX *configured_library(void)
 {
     OSSL_LIB_CTX *library = OSSL_LIB_CTX_new();
 
-    require(library && OSSL_LIB_CTX_load_config(library, BUILD_FOLDER "/aeshash-sha2.cnf"),
-            "reading aeshash-sha2.cnf");
+    require(library && OSSL_LIB_CTX_load_config(library, BUILD_FOLDER "/test/bench/bench.cnf"),
+            "reading bench.cnf");
     return library;
 }
 
@@ -141,19 +140,21 @@ static const char *fetch_ours(struct subject *subject, const char *name, const c
 
 static const char *choose_kernel(struct subject *subject, const char *name, const char *wanted)
 {
-    const cpu_features features = cpu_detect();
+    const struct digest *digest = digest_find(name);
+    struct plan *plan = &subject->core.plan;
+    struct selection selection;
+    const struct kernel *kernel = NULL;
 
-    engine_select(&subject->core.engine, backends, features, NULL);
-    for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
-        for (const struct backend *const *backend = backends; *backend; backend++) {
-            if (strcmp(digest->name, name) == 0 && strcmp((*backend)->name, wanted) == 0 &&
-                backend_can_run(*backend, digest, features)) {
-                subject->core.digest = digest;
-                subject->core.engine.chosen[digest->id] = *backend;
-            }
-        }
+    plan_start_selection(&selection, 0);
+    require(digest && plan_make(plan, digest, &selection), name);
+    for (int n = 0; !kernel || strcmp(kernel->backend, wanted) != 0; n++) {
+        kernel = serving_kernel(digest, digest->mode->shape, selection.cpu.features, n);
+        require(kernel, wanted);
     }
-    require(subject->core.digest, wanted);
+    force_kernel(plan, kernel);
+    subject->core.hash = malloc(plan->hash_size);
+    require(subject->core.hash, "allocating");
+    hash_create(subject->core.hash, plan);
     return wanted;
 }
 

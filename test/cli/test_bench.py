@@ -26,7 +26,7 @@ class BenchTest(CommandTest):
         rows = self.rows("sha512-*", "--size", "64", "--size", "2k", AESHASH_CPU_DISABLE="all")
         self.assertEqual(
             [(r["digest"], r["bytes"], r["backend"]) for r in rows if r["source"] == "aeshash"],
-            [(d, n, "portable") for n in ("64", "2048") for d in ("SHA512-SMS", "SHA512-8LANES")],
+            [(d, n, "portable") for n in ("64", "2048") for d in ("SHA512-SMS", "SHA512-8LANES", "SHA512-4LANES")],
         )
 
     def test_a_ratio_is_that_of_the_speeds(self):

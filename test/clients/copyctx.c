@@ -1,6 +1,6 @@
 /* A host that knows copyctx copies a hash into another without allocating. */
+#include "aeshash.h"
 #include "clients/hashing.h"
-#include "core/digest.h"
 
 static unsigned allocations;
 
@@ -14,7 +14,7 @@ static void *counting_malloc(size_t size, const char *file, int line)
 
 TEST(a_copy_reuses_the_context)
 {
-    OSSL_LIB_CTX *library = configured_library("sha2 = yes");
+    OSSL_LIB_CTX *library = configured_library("sha2 = all");
 
     for (int id = 0; id < DIGEST_COUNT; id++) {
         const char *name = digests[id].name;

@@ -2,7 +2,7 @@
 #include <openssl/core_names.h>
 #include <openssl/kdf.h>
 
-#include "core/digest.h"
+#include "aeshash.h"
 #include "reference/reference.h"
 #include "support/openssl.h"
 
@@ -128,7 +128,7 @@ TEST(pbkdf2_matches_the_model)
 static int load(void **state)
 {
     (void)state;
-    library = configured_library("sha2 = yes");
+    library = configured_library("sha2 = all");
     return 0;
 }
 

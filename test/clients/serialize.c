@@ -1,6 +1,6 @@
 /* Saved states through OpenSSL 4's own calls, and exchanged with its own SHA-2. */
+#include "aeshash.h"
 #include "clients/hashing.h"
-#include "core/digest.h"
 
 /* Weak, so that this file builds with every OpenSSL. */
 __attribute__((weak)) int EVP_MD_CTX_serialize(EVP_MD_CTX *ctx, unsigned char *out, size_t *outlen);
@@ -9,7 +9,7 @@ __attribute__((weak)) int EVP_MD_CTX_deserialize(EVP_MD_CTX *ctx, const unsigned
 
 struct saved {
     size_t size;
-    uint8_t bytes[2048];
+    uint8_t bytes[4096];
 };
 
 static struct saved save(OSSL_LIB_CTX *library, const char *provider, const char *name,
@@ -36,12 +36,12 @@ static void resume(OSSL_LIB_CTX *library, const char *provider, const char *name
 
 TEST(the_stored_states_are_written_here_and_continued_on_portable_code)
 {
-    OSSL_LIB_CTX *library = configured_library("sha2 = yes");
-    OSSL_LIB_CTX *portable = configured_library("sha2 = yes\ncpu_disable = all");
+    OSSL_LIB_CTX *library = configured_library("sha2 = all");
+    OSSL_LIB_CTX *portable = configured_library("sha2 = all\ncpu_disable = all");
     struct vectors line;
     int count = 0;
 
-    for (vectors_open(&line, "saved-states-v1.txt"); vectors_next(&line); count++) {
+    for (vectors_open(&line, "saved-states.txt"); vectors_next(&line); count++) {
         const size_t length = decimal(line.field[1]);
         const struct saved saved = save(library, "aeshash", line.field[0], length);
 
@@ -55,8 +55,9 @@ TEST(the_stored_states_are_written_here_and_continued_on_portable_code)
 
 TEST(sha2_states_pass_both_ways)
 {
-    static const char *const names[] = {"SHA2-256", "SHA2-512"};
-    OSSL_LIB_CTX *library = configured_library("sha2 = yes");
+    static const char *const names[] = {"SHA2-224", "SHA2-256",     "SHA2-384",
+                                        "SHA2-512", "SHA2-512/224", "SHA2-512/256"};
+    OSSL_LIB_CTX *library = configured_library("sha2 = all");
 
     for (int i = 0; i < COUNT_OF(names); i++) {
         for (size_t length = 0; length <= 260; length++) {
@@ -85,7 +86,7 @@ static void assert_refused(OSSL_LIB_CTX *library, const char *name, const struct
 
 TEST(a_refusal_reaches_the_error_queue)
 {
-    OSSL_LIB_CTX *library = configured_library("sha2 = yes");
+    OSSL_LIB_CTX *library = configured_library("sha2 = all");
 
     for (int id = 0; id < DIGEST_COUNT; id++) {
         const char *name = digests[id].name;
@@ -107,7 +108,7 @@ TEST(the_hosts_truncated_sha2_states_are_refused)
 {
     static const char *const pairs[][2] = {
         {"SHA2-224", "SHA2-256"}, {"SHA2-384", "SHA2-512"}, {"SHA2-512/256", "SHA2-512"}};
-    OSSL_LIB_CTX *library = configured_library("sha2 = yes");
+    OSSL_LIB_CTX *library = configured_library("sha2 = all");
 
     for (int i = 0; i < COUNT_OF(pairs); i++) {
         const struct saved saved = save(library, "default", pairs[i][0], 77);

@@ -4,7 +4,7 @@
 
 #include "support/kernels.h"
 
-enum { MOST_STRIPES = 19, ROOM = 1 << 16 };
+enum { MOST_STRIPES = 35, ROOM = 1 << 17 };
 
 /* ROOM bytes, between two pages that fault when touched. */
 static uint8_t *guarded_memory(void)
@@ -22,20 +22,19 @@ static uint8_t *state_memory;
 
 static void check_edges(const struct subject *subject, const void *argument)
 {
-    compress_fn *compress = engine_kernel(&subject->engine, subject->digest)->compress;
-    const size_t state_size = subject->digest->state_size;
+    const size_t state_size = state_size_of(subject->digest);
     uint8_t *last_state = state_memory + ROOM - state_size;
 
     (void)argument;
     for (size_t count = 1; count <= MOST_STRIPES; count++) {
-        const size_t size = count * subject->digest->stripe_size;
+        const size_t size = count * stripe_size_of(subject->digest);
 
         memcpy(input_memory, pattern(), size);
         memcpy(input_memory + ROOM - size, pattern(), size);
         memcpy(state_memory, pattern(), state_size);
         memcpy(last_state, pattern(), state_size);
-        compress(state_memory, input_memory, count);
-        compress(last_state, input_memory + ROOM - size, count);
+        run_kernel(subject, state_memory, input_memory, count);
+        run_kernel(subject, last_state, input_memory + ROOM - size, count);
         assert_memory_equal(state_memory, last_state, state_size);
     }
 }
@@ -49,15 +48,14 @@ TEST(kernels_run_at_both_edges_of_readable_memory)
 
 static void check_odd_state(const struct subject *subject, const void *argument)
 {
-    compress_fn *compress = engine_kernel(&subject->engine, subject->digest)->compress;
-    const size_t size = subject->digest->state_size;
+    const size_t size = state_size_of(subject->digest);
     _Alignas(64) uint8_t states[2][MAX_STATE_SIZE + 64];
 
     (void)argument;
     memcpy(states[0], pattern(), size);
     memcpy(states[1] + 1, pattern(), size);
-    compress(states[0], pattern(), 9);
-    compress(states[1] + 1, pattern(), 9);
+    run_kernel(subject, states[0], pattern(), 9);
+    run_kernel(subject, states[1] + 1, pattern(), 9);
     assert_memory_equal(states[0], states[1] + 1, size);
 }
 
@@ -86,8 +84,8 @@ static bool can_see_upper_halves(void)
     unsigned eax = 0;
     unsigned unused = 0;
 
-    if (!(cpu_detect() & CPU_AVX) || !__get_cpuid_count(13, 1, &eax, &unused, &unused, &unused) ||
-        !(eax & HAS_XGETBV_1)) {
+    if (!(cpu_detect().features & CPU_AVX) ||
+        !__get_cpuid_count(13, 1, &eax, &unused, &unused, &unused) || !(eax & HAS_XGETBV_1)) {
         return false;
     }
     __asm__ volatile("vzeroupper");
@@ -101,9 +99,9 @@ static void check_upper_halves(const struct subject *subject, const void *argume
     (void)argument;
     for (size_t count = 1; count <= MOST_STRIPES; count++) {
         __asm__ volatile("vzeroupper");
-        engine_kernel(&subject->engine, subject->digest)->compress(chained, pattern(), count);
+        run_kernel(subject, chained, pattern(), count);
         if (upper_halves_in_use()) {
-            fail_msg("%s on %s", subject->digest->name, subject->backend->name);
+            fail_msg("%s on %s", subject->digest->name, subject->kernel->backend);
         }
     }
 }

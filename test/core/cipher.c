@@ -85,7 +85,7 @@ int main(void)
         cmocka_unit_test(the_recurrence_gives_the_plain_schedule),
     };
 
-    if ((probe.needs & ~cpu_detect()) || backend_is_skipped(probe.name)) {
+    if ((probe.needs & ~cpu_detect().features) || backend_is_skipped(probe.name)) {
         printf("skipped: this CPU cannot run %s\n", probe.name);
         return EXIT_SKIPPED;
     }

@@ -1,9 +1,9 @@
 /* Saved states: alike on every back end and machine, and refused when they are not right. */
-#include "core/saved_state.h"
+#include "aeshash.h"
 #include "reference/reference.h"
 #include "support/kernels.h"
 
-enum { ROOM = 2048, MORE = 1000 };
+enum { ROOM = SAVED_ROOM, MORE = 1000 };
 
 struct saved {
     size_t length;
@@ -11,41 +11,39 @@ struct saved {
     uint8_t bytes[ROOM];
 };
 
-static void save(struct saved *saved, const struct engine *engine, const struct digest *digest,
-                 size_t length)
+static void save(struct saved *saved, const struct plan *plan, size_t length)
 {
-    struct hash hash;
+    struct hash *hash = new_hash(plan);
 
     /* The first update leaves stale bytes in the buffer. */
-    memset(&hash, 0xa5, sizeof hash);
-    hash_init(&hash, engine, digest);
-    hash_update(&hash, pattern(), length / 3);
-    hash_update(&hash, pattern() + length / 3, length - length / 3);
+    hash_update(hash, pattern(), length / 3);
+    hash_update(hash, pattern() + length / 3, length - length / 3);
     saved->length = length;
-    saved->size = saved_state_size(digest);
-    assert_int_equal(hash_save(&hash, saved->bytes, saved->size - 1), HASH_OUTPUT_TOO_SMALL);
-    assert_int_equal(hash_save(&hash, saved->bytes, saved->size), HASH_OK);
+    saved->size = saved_state_size(plan->digest);
+    assert_int_equal(hash_save(hash, saved->bytes, saved->size - 1), HASH_OUTPUT_TOO_SMALL);
+    assert_int_equal(hash_save(hash, saved->bytes, saved->size), HASH_OK);
+    free(hash);
 }
 
 static void check_stored(const struct subject *subject, const void *argument)
 {
     const struct saved *stored = argument;
+    struct hash *hash = new_hash(&subject->plan);
     struct saved fresh;
-    struct hash hash;
     uint8_t expected[MAX_DIGEST_SIZE];
     uint8_t out[MAX_DIGEST_SIZE];
 
-    save(&fresh, &subject->engine, subject->digest, stored->length);
+    save(&fresh, &subject->plan, stored->length);
     assert_int_equal(fresh.size, stored->size);
     assert_memory_equal(fresh.bytes, stored->bytes, stored->size);
 
-    hash_init(&hash, &subject->engine, subject->digest);
-    assert_int_equal(hash_restore(&hash, stored->bytes, stored->size), HASH_OK);
-    hash_update(&hash, pattern() + stored->length, MORE);
-    assert_int_equal(hash_final(&hash, out, sizeof out), HASH_OK);
+    assert_int_equal(hash_restore(hash, stored->bytes, stored->size), HASH_OK);
+    hash_update(hash, pattern() + stored->length, MORE);
+    assert_int_equal(hash_final(hash, out, sizeof out), HASH_OK);
     reference_digest(subject->digest->name, pattern(), stored->length + MORE, expected);
     assert_digest(subject, stored->length + MORE, out, expected);
-    assert_int_equal(hash_save(&hash, fresh.bytes, ROOM), HASH_ALREADY_FINAL);
+    assert_int_equal(hash_save(hash, fresh.bytes, ROOM), HASH_ALREADY_FINAL);
+    free(hash);
 }
 
 TEST(stored_states_are_written_and_continued_on_every_back_end)
@@ -53,7 +51,7 @@ TEST(stored_states_are_written_and_continued_on_every_back_end)
     struct vectors line;
     int count = 0;
 
-    for (vectors_open(&line, "saved-states-v1.txt"); vectors_next(&line); count++) {
+    for (vectors_open(&line, "saved-states.txt"); vectors_next(&line); count++) {
         struct saved stored = {.length = decimal(line.field[1])};
         stored.size = from_hex(stored.bytes, ROOM, line.field[2]);
         for_each_backend(digest_named(line.field[0]), check_stored, &stored);
@@ -64,14 +62,16 @@ TEST(stored_states_are_written_and_continued_on_every_back_end)
 /* A refusal must also leave the hash as it was. */
 static enum hash_status refusal(const struct digest *digest, const uint8_t *bytes, size_t size)
 {
-    struct hash hash = {0};
-    struct hash before;
+    struct hash *hash = new_hash(default_plan(digest));
+    struct hash *before = new_hash(default_plan(digest));
 
-    hash_init(&hash, default_engine(), digest);
-    memcpy(&before, &hash, sizeof hash);
-    const enum hash_status status = hash_restore(&hash, bytes, size);
+    hash_update(hash, pattern(), 5);
+    hash_copy(before, hash);
+    const enum hash_status status = hash_restore(hash, bytes, size);
     assert_int_not_equal(status, HASH_OK);
-    assert_memory_equal(&hash, &before, sizeof hash);
+    assert_true(memcmp(hash, before, sizeof *hash + before->used) == 0);
+    free(before);
+    free(hash);
     return status;
 }
 
@@ -80,7 +80,7 @@ TEST(a_state_of_the_wrong_size_or_digest_is_refused)
     for (int id = 0; id < DIGEST_COUNT; id++) {
         struct saved saved = {0};
 
-        save(&saved, default_engine(), &digests[id], 77);
+        save(&saved, default_plan(&digests[id]), 77);
         assert_int_equal(refusal(&digests[id], NULL, saved.size), HASH_NULL_POINTER);
         for (size_t size = 0; size <= saved.size + 1; size += 1 + (size + 1 == saved.size)) {
             assert_int_equal(refusal(&digests[id], saved.bytes, size), HASH_STATE_WRONG_SIZE);
@@ -100,7 +100,7 @@ TEST(a_damaged_state_is_refused)
     for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
         struct saved saved;
 
-        save(&saved, default_engine(), digest, 77);
+        save(&saved, default_plan(digest), 77);
         for (size_t i = 0; i < (digest_is_drop_in(digest) ? 16 : saved.size); i++) {
             const uint8_t flipped = (uint8_t)(1 << random_below(8));
             saved.bytes[i] ^= flipped;
@@ -114,10 +114,11 @@ TEST(a_later_version_is_refused_as_such)
 {
     struct saved saved;
 
-    save(&saved, default_engine(), &digests[DIGEST_AVON], 77);
-    saved.bytes[7] = 2;
-    assert_int_equal(refusal(&digests[DIGEST_AVON], saved.bytes, saved.size),
-                     HASH_STATE_UNKNOWN_VERSION);
+    save(&saved, default_plan(&digests[DIGEST_AVON]), 77);
+    for (saved.bytes[7] = 2; saved.bytes[7] <= 3; saved.bytes[7]++) {
+        assert_int_equal(refusal(&digests[DIGEST_AVON], saved.bytes, saved.size),
+                         HASH_STATE_UNKNOWN_VERSION);
+    }
 }
 
 TEST(an_impossible_length_is_refused)
@@ -126,18 +127,18 @@ TEST(an_impossible_length_is_refused)
     const struct digest *sha512 = &digests[DIGEST_SHA2_512];
     const struct digest *avon = &digests[DIGEST_AVON];
     struct saved saved;
-    struct hash hash;
 
-    save(&saved, default_engine(), sha512, 77);
+    save(&saved, default_plan(sha512), 77);
     saved.bytes[SHA512_COUNT_AT + 8] = 1;
     assert_int_equal(refusal(sha512, saved.bytes, saved.size), HASH_MESSAGE_TOO_LONG);
     saved.bytes[SHA512_COUNT_AT] |= 1;
     assert_int_equal(refusal(sha512, saved.bytes, saved.size), HASH_STATE_DAMAGED);
 
-    hash_init(&hash, default_engine(), avon);
-    hash.length = HASH_MAX_LENGTH + 1;
-    assert_int_equal(hash_save(&hash, saved.bytes, ROOM), HASH_OK);
+    struct hash *hash = new_hash(default_plan(avon));
+    hash->length = HASH_MAX_LENGTH + 1;
+    assert_int_equal(hash_save(hash, saved.bytes, ROOM), HASH_OK);
     assert_int_equal(refusal(avon, saved.bytes, saved_state_size(avon)), HASH_STATE_DAMAGED);
+    free(hash);
 }
 
 int main(void)

@@ -1,87 +1,213 @@
-/* Which back end each CPU gets. No kernel runs here, except in the self-check's own tests. */
-#include "core/self_check.h"
-#include "reference/reference.h"
+/* Which back end each CPU gets. No kernel runs here. */
+#include "select/policy.h"
 #include "support/kernels.h"
 
 enum {
-    NEHALEM = CPU_INTEL | CPU_SSSE3 | CPU_SSE41,
+    NEHALEM = CPU_SSSE3 | CPU_SSE41,
     WESTMERE = NEHALEM | CPU_AES | CPU_CLMUL,
     SANDY_BRIDGE = WESTMERE | CPU_AVX,
     HASWELL = SANDY_BRIDGE | CPU_AVX2 | CPU_BMI2,
-    SKYLAKE_X = HASWELL | CPU_AVX512,
-    ALDER_LAKE = HASWELL | CPU_VAES | CPU_GFNI | CPU_SHA256,
+    SKYLAKE_SP = HASWELL | CPU_AVX512,
+    ZEN1 = HASWELL | CPU_SHA256,
+    ZEN3 = ZEN1 | CPU_VAES,
+    ALDER_LAKE = ZEN3 | CPU_GFNI,
     ICE_LAKE = ALDER_LAKE | CPU_AVX512 | CPU_VBMI,
-    ZEN3 = (ALDER_LAKE & ~(CPU_INTEL | CPU_GFNI)) | CPU_AMD,
-    ZEN5 = (ICE_LAKE & ~CPU_INTEL) | CPU_AMD,
-    ZEN4 = ZEN5 | CPU_ZEN4,
     RASPBERRY_PI_4 = CPU_NEON,
     NEOVERSE_N1 = CPU_NEON | CPU_AES | CPU_CLMUL | CPU_SHA256,
     NEOVERSE_V1 = NEOVERSE_N1 | CPU_SHA512,
 };
 
-TEST(each_cpu_gets_its_back_ends)
+static struct plan plan_for(struct cpu cpu, enum digest_id id)
 {
-    static const enum digest_id columns[] = {
-        DIGEST_MJH,           DIGEST_QPB_DBL,        DIGEST_AVON_16LANES,
-        DIGEST_SHA256_4LANES, DIGEST_SHA256_16LANES, DIGEST_SHA512_8LANES,
-        DIGEST_SHA256_SMS,    DIGEST_SHA2_256,       DIGEST_SHA2_512,
-    };
-    static const struct {
-        cpu_features cpu;
-        const char *names;
-    } rows[] = {
-        /* clang-format off */
-        {0, "portable portable portable portable portable portable portable portable portable"},
-#if defined(__x86_64__)
-        {NEHALEM, "portable portable portable ssse3 ssse3 ssse3 sms-ssse3 sms-ssse3 sms-ssse3"},
-        {WESTMERE, "aesni aesni aesni ssse3 ssse3 ssse3 sms-ssse3 sms-ssse3 sms-ssse3"},
-        {WESTMERE & ~CPU_CLMUL, "aesni portable aesni ssse3 ssse3 ssse3 sms-ssse3 sms-ssse3 sms-ssse3"},
-        {SANDY_BRIDGE, "aesni-avx aesni-avx aesni-avx avx avx avx sms-avx sms-avx sms-avx"},
-        {HASWELL, "aesni-avx aesni-avx aesni-avx avx avx2 avx2 sms-avx2 sms-avx2 sms-avx2"},
-        {SKYLAKE_X, "aesni-avx aesni-avx512 aesni-avx avx512-128 avx512 avx512 sms-avx512 sms-avx512 sms-avx512"},
-        {ALDER_LAKE, "aesni-avx aesni-avx vaes-avx2 shani-avx2 shani-avx2 avx2 sms-avx2 shani sms-avx2"},
-        {ICE_LAKE, "aesni-avx512 aesni-avx512 vaes-avx512 shani-avx512-128 avx512 avx512 sms-avx512 shani sms-avx512"},
-        {ZEN3, "aesni-avx aesni-avx vaes-avx2 shani shani avx2 sms-avx2 shani sms-avx2"},
-        {ZEN4, "aesni-vbmi aesni-avx512 vaes-vbmi shani-avx512-256 shani-avx512-256 avx512 sms-avx512 shani sms-avx512"},
-        {ZEN5, "aesni-vbmi aesni-avx512 vaes-vbmi shani avx512-short-chain avx512-short-chain sms-avx512-short-chain shani sms-avx512-short-chain"},
-#elif defined(__aarch64__)
-        {RASPBERRY_PI_4, "portable portable portable neon neon portable sms-neon sms-neon sms-neon"},
-        {NEOVERSE_N1, "arm-aes arm-aes arm-aes arm-sha2 arm-sha2 portable sms-neon arm-sha2 sms-neon"},
-        {NEOVERSE_N1 & ~CPU_CLMUL, "arm-aes portable arm-aes arm-sha2 arm-sha2 portable sms-neon arm-sha2 sms-neon"},
-        {NEOVERSE_V1, "arm-aes arm-aes arm-aes arm-sha2 arm-sha2 arm-sha512 sms-neon arm-sha2 arm-sha512"},
-#endif
-        /* clang-format on */
-    };
+    struct selection selection = {.cpu = cpu, .kernels = built_kernels};
+    struct plan plan;
 
-    for (int row = 0; row < COUNT_OF(rows); row++) {
-        struct engine engine;
-        char names[256];
-        int length = 0;
+    assert_true(plan_make(&plan, &digests[id], &selection));
+    return plan;
+}
 
-        engine_select(&engine, backends, rows[row].cpu, NULL);
-        for (int i = 0; i < COUNT_OF(columns); i++) {
-            length += snprintf(names + length, sizeof names - (size_t)length, "%s%s", i ? " " : "",
-                               engine.chosen[columns[i]]->name);
+/* Each digest's rungs are split by slashes, from the largest calls down. */
+static void assert_choice(struct cpu cpu, const enum digest_id ids[], const char *expected)
+{
+    char names[512] = "";
+    struct text text = {names, sizeof names, 0};
+
+    for (; *ids != DIGEST_COUNT; ids++) {
+        const struct plan plan = plan_for(cpu, *ids);
+        const struct rung *rungs = plan.ladders[digests[*ids].mode->shape].rungs;
+
+        text_add(&text, text.length > 0 ? " " : "", rungs->kernel ? rungs->kernel->backend : "-");
+        while ((++rungs)->kernel) {
+            text_add(&text, "/", rungs->kernel->backend);
         }
-        assert_string_equal(names, rows[row].names);
+    }
+    if (strcmp(names, expected) != 0) {
+        fail_msg("features %#x, design %d: \"%s\", not \"%s\"", cpu.features, cpu.design, names,
+                 expected);
     }
 }
 
-TEST(any_features_give_every_digest_a_back_end_that_runs)
-{
-    for (int trial = 0; trial < 2000; trial++) {
-        const size_t some = random_below(2 * CPU_ZEN4);
-        const cpu_features features = (cpu_features)(some | random_below(2 * CPU_ZEN4));
-        struct engine engine;
+struct expectation {
+    struct cpu cpu;
+    const char *aes, *one_stream, *lanes, *many;
+};
 
-        engine_select(&engine, backends, features, NULL);
+#define INTEL DESIGN_INTEL_WITHOUT_AVX512
+
+/* clang-format off */
+static const struct expectation expectations[] = {
+#include "core/choices.inc"
+};
+/* clang-format on */
+
+TEST(each_cpu_gets_its_back_ends)
+{
+    static const enum digest_id aes[] = {DIGEST_MJH, DIGEST_QPB_DBL, DIGEST_AVON_16LANES,
+                                         DIGEST_COUNT};
+    static const enum digest_id one_stream[] = {DIGEST_SHA256_SMS, DIGEST_SHA2_256, DIGEST_SHA2_512,
+                                                DIGEST_COUNT};
+    static const enum digest_id lanes[] = {DIGEST_SHA256_4LANES,  DIGEST_SHA256_8LANES,
+                                           DIGEST_SHA256_16LANES, DIGEST_SHA512_4LANES,
+                                           DIGEST_SHA512_8LANES,  DIGEST_COUNT};
+    static const enum digest_id many[] = {DIGEST_FSVERITY_SHA256, DIGEST_FSVERITY_SHA512,
+                                          DIGEST_COUNT};
+
+    for (int i = 0; i < COUNT_OF(expectations); i++) {
+        assert_choice(expectations[i].cpu, aes, expectations[i].aes);
+        assert_choice(expectations[i].cpu, one_stream, expectations[i].one_stream);
+        assert_choice(expectations[i].cpu, lanes, expectations[i].lanes);
+        assert_choice(expectations[i].cpu, many, expectations[i].many);
+    }
+}
+
+TEST(any_cpu_gives_every_digest_kernels_that_run)
+{
+    for (int trial = 0; trial < 300; trial++) {
+        const size_t some = random_below(CPU_ALL_INSTRUCTIONS + 1);
+        const struct cpu cpu = {(cpu_features)(some | random_below(CPU_ALL_INSTRUCTIONS + 1)),
+                                (enum cpu_design)random_below(DESIGN_COUNT)};
+
         for (int id = 0; id < DIGEST_COUNT; id++) {
-            assert_non_null(engine.chosen[id]);
-            assert_int_equal(engine.chosen[id]->needs & ~features, 0);
+            const struct plan plan = plan_for(cpu, (enum digest_id)id);
+            for (int shape = 0; shape < SHAPE_COUNT; shape++) {
+                for (const struct rung *rung = plan.ladders[shape].rungs; rung->kernel; rung++) {
+                    assert_int_equal(rung->kernel->needs & ~cpu.features, 0);
+                    assert_int_equal(rung->kernel->needs & digests[id].forgoes, 0);
+                }
+            }
         }
-        /* These two names exist to measure the paper's method. */
-        assert_int_equal(engine.chosen[DIGEST_SHA256_SMS]->needs & (CPU_SHA256 | CPU_SHA512), 0);
-        assert_int_equal(engine.chosen[DIGEST_SHA512_SMS]->needs & (CPU_SHA256 | CPU_SHA512), 0);
+    }
+}
+
+static bool uses_512_bits(const struct kernel *kernel)
+{
+    static const char *const wide[] = {"avx512", "avx512-short-chain", "sms-avx512",
+                                       "sms-avx512-short-chain"};
+
+    for (int i = 0; kernel && i < COUNT_OF(wide); i++) {
+        if (strcmp(kernel->backend, wide[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+TEST(on_skylake_sp_no_single_stream_and_no_short_call_uses_512_bits)
+{
+    for (int id = 0; id < DIGEST_COUNT; id++) {
+        const struct plan plan =
+            plan_for((struct cpu){SKYLAKE_SP, DESIGN_SKYLAKE_SP}, (enum digest_id)id);
+
+        assert_false(uses_512_bits(ladder_pick(&plan.ladders[SHAPE_STREAM], SIZE_MAX, 1)));
+        for (size_t size = 0; size < 64 << 10; size = 2 * size + 1) {
+            for (int shape = 0; shape < SHAPE_COUNT; shape++) {
+                assert_false(uses_512_bits(ladder_pick(&plan.ladders[shape], size, MAX_LANES)));
+            }
+        }
+    }
+}
+
+/* Global compiler flags must not widen a gate. */
+TEST(a_back_end_needs_only_what_its_name_says)
+{
+    static const struct {
+        const char *part_of_name;
+        cpu_features allows;
+    } words[] = {
+        {"ssse3", CPU_SSSE3},
+        {"shani", CPU_SSSE3 | CPU_SHA256},
+        {"aesni", WESTMERE},
+        {"vaes", CPU_AES | CPU_VAES},
+        {"avx", NEHALEM | CPU_AVX},
+        {"avx2", CPU_AVX2},
+        {"sms-avx2", CPU_BMI2},
+        {"bmi2", CPU_BMI2},
+        {"avx512", CPU_AVX2 | CPU_BMI2 | CPU_AVX512},
+        {"vbmi", HASWELL | CPU_AVX512 | CPU_VBMI},
+        {"neon", CPU_NEON},
+        {"arm-aes", CPU_NEON | CPU_AES | CPU_CLMUL},
+        {"arm-sha2", CPU_NEON | CPU_SHA256},
+        {"arm-sha512", CPU_NEON | CPU_SHA512},
+    };
+    const struct kernel *kernel = NULL;
+
+    for (int n = 0; (kernel = built_kernel(n)); n++) {
+        cpu_features allowed = 0;
+        for (int i = 0; i < COUNT_OF(words); i++) {
+            allowed |= strstr(kernel->backend, words[i].part_of_name) ? words[i].allows : 0;
+        }
+        if (kernel->needs & ~allowed) {
+            fail_msg("%s also needs %#x", kernel->backend, kernel->needs & ~allowed);
+        }
+    }
+}
+
+TEST(every_kernel_in_the_module_has_a_rule)
+{
+    const struct kernel *kernel = NULL;
+
+    for (int n = 0; (kernel = built_kernel(n)); n++) {
+        const struct rule *rule = policy[kernel->shape];
+        while (rule->backend && !((rule->primitives >> kernel->primitive & 1) &&
+                                  strcmp(rule->backend, kernel->backend) == 0)) {
+            rule++;
+        }
+        if (!rule->backend) {
+            fail_msg("no rule leads to %s for primitive %d, shape %d", kernel->backend,
+                     kernel->primitive, kernel->shape);
+        }
+    }
+}
+
+TEST(designs_are_known_by_their_signatures)
+{
+    static const struct {
+        const char *vendor;
+        uint32_t signature;
+        cpu_features features;
+        enum cpu_design design;
+    } cpus[] = {
+        {"GenuineIntel", 0x306c3, HASWELL, DESIGN_INTEL_WITHOUT_AVX512},
+        {"GenuineIntel", 0x90672, ALDER_LAKE, DESIGN_INTEL_WITHOUT_AVX512},
+        {"GenuineIntel", 0x50654, SKYLAKE_SP, DESIGN_SKYLAKE_SP},
+        {"GenuineIntel", 0x50657, SKYLAKE_SP, DESIGN_SKYLAKE_SP},
+        {"GenuineIntel", 0x606a6, ICE_LAKE, DESIGN_ICE_LAKE},
+        {"GenuineIntel", 0x806f8, ICE_LAKE, DESIGN_ICE_LAKE},
+        {"AuthenticAMD", 0x600f12, SANDY_BRIDGE, DESIGN_UNKNOWN},
+        {"AuthenticAMD", 0x800f12, ZEN1, DESIGN_ZEN1},
+        {"AuthenticAMD", 0x830f10, ZEN1, DESIGN_ZEN2},
+        {"AuthenticAMD", 0xa00f11, ZEN3, DESIGN_ZEN3},
+        {"AuthenticAMD", 0xa50f00, ZEN3, DESIGN_ZEN3},
+        {"AuthenticAMD", 0xa10f11, ICE_LAKE, DESIGN_ZEN4},
+        {"AuthenticAMD", 0xa60f12, ICE_LAKE, DESIGN_ZEN4},
+        {"AuthenticAMD", 0xb00f21, ICE_LAKE, DESIGN_ZEN5},
+        {"AuthenticAMD", 0xc00f00, ICE_LAKE, DESIGN_UNKNOWN},
+        {"CentaurHauls", 0x50654, SKYLAKE_SP, DESIGN_UNKNOWN},
+    };
+
+    for (int i = 0; i < COUNT_OF(cpus); i++) {
+        assert_int_equal(cpu_x86_design(cpus[i].vendor, cpus[i].signature, cpus[i].features),
+                         cpus[i].design);
     }
 }
 
@@ -93,7 +219,7 @@ TEST(disabling_a_feature_disables_its_dependants)
     assert_int_equal(cpu_without(ICE_LAKE, CPU_AVX2), ICE_LAKE & ~(CPU_AVX2 | wide));
     assert_int_equal(cpu_without(ICE_LAKE, CPU_AVX512), ALDER_LAKE);
     assert_int_equal(cpu_without(ICE_LAKE, CPU_AES), ICE_LAKE & ~(CPU_AES | CPU_VAES));
-    assert_int_equal(cpu_without(ICE_LAKE, CPU_SSSE3), CPU_INTEL);
+    assert_int_equal(cpu_without(ICE_LAKE, CPU_SSSE3), 0);
     assert_int_equal(cpu_without(NEOVERSE_V1, CPU_NEON), 0);
 }
 
@@ -103,40 +229,17 @@ TEST(the_other_architectures_features_are_ignored)
     assert_int_equal(cpu_without(NEOVERSE_V1, CPU_SSSE3 | CPU_AVX | CPU_VAES), NEOVERSE_V1);
 }
 
-TEST(the_known_answers_are_the_reference_models)
-{
-    for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
-        uint8_t out[MAX_DIGEST_SIZE];
-
-        reference_digest(digest->name, pattern(), self_check_length(digest), out);
-        const uint64_t answer = self_check_fingerprint(out, digest->size);
-        if (answer != digest->known_answer) {
-            fail_msg("%s's known answer should be 0x%016llx", digest->name,
-                     (unsigned long long)answer);
-        }
-    }
-}
-
-static void check_self_check(const struct subject *subject, const void *argument)
-{
-    (void)argument;
-    assert_true(self_check(&subject->engine, subject->digest));
-}
-
-TEST(every_kernel_passes_the_self_check)
-{
-    for_each_kernel(check_self_check);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_cpu_gets_its_back_ends),
-        cmocka_unit_test(any_features_give_every_digest_a_back_end_that_runs),
+        cmocka_unit_test(any_cpu_gives_every_digest_kernels_that_run),
+        cmocka_unit_test(on_skylake_sp_no_single_stream_and_no_short_call_uses_512_bits),
+        cmocka_unit_test(a_back_end_needs_only_what_its_name_says),
+        cmocka_unit_test(every_kernel_in_the_module_has_a_rule),
+        cmocka_unit_test(designs_are_known_by_their_signatures),
         cmocka_unit_test(disabling_a_feature_disables_its_dependants),
         cmocka_unit_test(the_other_architectures_features_are_ignored),
-        cmocka_unit_test(the_known_answers_are_the_reference_models),
-        cmocka_unit_test(every_kernel_passes_the_self_check),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,11 @@
 #include "reference/reference.h"
 #include "support/kernels.h"
 
-enum { LONGEST = 20 * MAX_STRIPE_SIZE, ALIGNMENTS = 64, RANDOM_MESSAGES = 12 };
+enum {
+    LONGEST = (EXPANDED_PADDING_LIMIT << EXPANDED_POWERS) + 2 * MAX_BLOCK_SIZE,
+    ALIGNMENTS = 64,
+    RANDOM_MESSAGES = 12
+};
 
 struct message {
     const uint8_t *bytes;
@@ -35,36 +39,37 @@ static void check_whole(const struct subject *subject, const void *argument)
 static void check_in_pieces(const struct subject *subject, const void *argument)
 {
     const struct message *message = argument;
-    const size_t stripe = subject->digest->stripe_size;
-    const size_t size = hash_size(subject->digest);
-    struct hash hashes[2];
-    uint8_t out[MAX_DIGEST_SIZE];
+    const size_t stripe = stripe_size_of(subject->digest);
+    struct hash *hashes[] = {new_hash(&subject->plan), new_hash(&subject->plan)};
+    uint8_t out[MAX_DIGEST_SIZE + 1];
     int current = 0;
 
-    memset(hashes, 0xa5, sizeof hashes);
-    hash_init(&hashes[0], &subject->engine, subject->digest);
     for (size_t done = 0; done < message->length; current = !current) {
         const size_t bounds[] = {3, stripe, 3 * stripe, message->length + 1};
         const size_t wanted = random_below(bounds[random_below(COUNT_OF(bounds))]);
         const size_t piece = wanted < message->length - done ? wanted : message->length - done;
 
-        assert_int_equal(hash_update(&hashes[current], message->bytes + done, piece), HASH_OK);
-        memcpy(&hashes[!current], &hashes[current], size);
-        memset(&hashes[current], 0xa5, sizeof hashes[0]);
+        assert_int_equal(hash_update(hashes[current], message->bytes + done, piece), HASH_OK);
+        hash_copy(hashes[!current], hashes[current]);
+        memset(HASH_MEMORY(hashes[current]), 0xa5, hashes[current]->used);
         done += piece;
     }
-    assert_int_equal(hash_final(&hashes[current], out, sizeof out), HASH_OK);
+    memset(out, 0xa5, sizeof out);
+    assert_int_equal(hash_final(hashes[current], out, sizeof out), HASH_OK);
     assert_digest(subject, message->length, out, message->digest);
-    for (size_t i = size; i < sizeof hashes[0]; i++) {
-        assert_int_equal(((const uint8_t *)&hashes[current])[i], 0xa5);
+    for (size_t i = subject->digest->size; i < sizeof out; i++) {
+        assert_int_equal(out[i], 0xa5);
     }
+    assert_true(sizeof(struct hash) + hashes[current]->used <= subject->plan.hash_size);
+    free(hashes[0]);
+    free(hashes[1]);
 }
 
 /* A tree's lanes finish on different blocks, depending on the length. */
 TEST(every_length_up_to_three_stripes)
 {
     for (int id = 0; id < DIGEST_COUNT; id++) {
-        for (size_t length = 0; length <= 3 * digests[id].stripe_size; length++) {
+        for (size_t length = 0; length <= 3 * stripe_size_of(&digests[id]); length++) {
             check_message(&digests[id], length, check_whole);
         }
     }
@@ -74,9 +79,23 @@ TEST(every_length_up_to_three_stripes)
 TEST(every_count_of_stripes)
 {
     for (int id = 0; id < DIGEST_COUNT; id++) {
-        const size_t most = digests[id].inner ? 19 : EXPANDED_PADDING_LIMIT / 64 + 3;
+        const size_t most = digests[id].lanes > 1 ? 19 : EXPANDED_PADDING_LIMIT / 64 + 3;
         for (size_t count = 4; count <= most; count++) {
-            check_message(&digests[id], count * digests[id].stripe_size, check_whole);
+            check_message(&digests[id], count * stripe_size_of(&digests[id]), check_whole);
+        }
+    }
+}
+
+TEST(every_padding_block_of_a_power_of_two)
+{
+    static const enum digest_id sha2[] = {DIGEST_SHA256_SMS, DIGEST_SHA512_SMS};
+
+    for (int i = 0; i < COUNT_OF(sha2); i++) {
+        const struct digest *digest = &digests[sha2[i]];
+        for (size_t power = EXPANDED_PADDING_LIMIT; power <= LONGEST; power *= 2) {
+            for (size_t length = power - stripe_size_of(digest), n = 0; n < 4; n++) {
+                check_message(digest, length + n * stripe_size_of(digest), check_whole);
+            }
         }
     }
 }
@@ -85,7 +104,7 @@ TEST(random_splits_and_copies)
 {
     for (int id = 0; id < DIGEST_COUNT; id++) {
         for (int i = 0; i < RANDOM_MESSAGES; i++) {
-            check_message(&digests[id], random_below(20 * digests[id].stripe_size),
+            check_message(&digests[id], 1 + random_below(20 * stripe_size_of(&digests[id])),
                           check_in_pieces);
         }
     }
@@ -93,23 +112,23 @@ TEST(random_splits_and_copies)
 
 static void check_limit(const struct subject *subject, const void *argument)
 {
-    const size_t size = hash_size(subject->digest);
-    const size_t stripe = subject->digest->stripe_size;
-    struct hash hash = {0};
-    struct hash before;
+    const size_t stripe = stripe_size_of(subject->digest);
+    struct hash *hash = new_hash(&subject->plan);
+    struct hash *before = new_hash(&subject->plan);
     uint8_t out[MAX_DIGEST_SIZE];
 
     (void)argument;
-    hash_init(&hash, &subject->engine, subject->digest);
-    hash.length = HASH_MAX_LENGTH + 1 - 2 * stripe;
-    memcpy(&before, &hash, size);
-    assert_int_equal(hash_update(&hash, pattern(), 2 * stripe), HASH_MESSAGE_TOO_LONG);
-    assert_int_equal(hash_update(&hash, pattern(), SIZE_MAX), HASH_MESSAGE_TOO_LONG);
-    assert_memory_equal(&hash, &before, size);
+    hash->length = HASH_MAX_LENGTH + 1 - 2 * stripe;
+    hash_copy(before, hash);
+    assert_int_equal(hash_update(hash, pattern(), 2 * stripe), HASH_MESSAGE_TOO_LONG);
+    assert_int_equal(hash_update(hash, pattern(), SIZE_MAX), HASH_MESSAGE_TOO_LONG);
+    assert_memory_equal(hash, before, sizeof *hash + hash->used);
 
-    assert_int_equal(hash_update(&hash, pattern(), 2 * stripe - 1), HASH_OK);
-    assert_int_equal(hash_update(&hash, pattern(), 1), HASH_MESSAGE_TOO_LONG);
-    assert_int_equal(hash_final(&hash, out, sizeof out), HASH_OK);
+    assert_int_equal(hash_update(hash, pattern(), 2 * stripe - 1), HASH_OK);
+    assert_int_equal(hash_update(hash, pattern(), 1), HASH_MESSAGE_TOO_LONG);
+    assert_int_equal(hash_final(hash, out, sizeof out), HASH_OK);
+    free(before);
+    free(hash);
 }
 
 TEST(the_length_limit_is_exact_and_changes_nothing)
@@ -123,6 +142,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_length_up_to_three_stripes),
         cmocka_unit_test(every_count_of_stripes),
+        cmocka_unit_test(every_padding_block_of_a_power_of_two),
         cmocka_unit_test(random_splits_and_copies),
         cmocka_unit_test(the_length_limit_is_exact_and_changes_nothing),
     };

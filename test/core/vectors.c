@@ -2,7 +2,7 @@
 #include "reference/reference.h"
 #include "support/kernels.h"
 
-enum { PUBLIC_DIGESTS = 26, AES_CHAINS = 16 };
+enum { PUBLIC_DIGESTS = 29, AES_CHAINS = 16 };
 
 static void check_digest(const struct subject *subject, const void *argument)
 {
@@ -18,14 +18,14 @@ static void check_digest(const struct subject *subject, const void *argument)
 static void hash_keyed(const struct subject *subject, const uint8_t *key, uint8_t pad,
                        const uint8_t *message, size_t length, uint8_t *out)
 {
-    struct hash hash;
 
-    hash_init(&hash, &subject->engine, subject->digest);
-    for (size_t i = 0; i < digest_hmac_block_size(subject->digest); i++) {
-        hash_update(&hash, &(uint8_t){key[i] ^ pad}, 1);
+    struct hash *hash = new_hash(&subject->plan);
+    for (size_t i = 0; i < subject->digest->hmac_block_size; i++) {
+        hash_update(hash, &(uint8_t){key[i] ^ pad}, 1);
     }
-    hash_update(&hash, message, length);
-    assert_int_equal(hash_final(&hash, out, MAX_DIGEST_SIZE), HASH_OK);
+    hash_update(hash, message, length);
+    assert_int_equal(hash_final(hash, out, MAX_DIGEST_SIZE), HASH_OK);
+    free(hash);
 }
 
 static void check_hmac(const struct subject *subject, const void *argument)
@@ -35,7 +35,7 @@ static void check_hmac(const struct subject *subject, const void *argument)
     uint8_t key[2 * MAX_DIGEST_SIZE] = {0};
     uint8_t out[MAX_DIGEST_SIZE];
 
-    if (key_length > digest_hmac_block_size(subject->digest)) {
+    if (key_length > subject->digest->hmac_block_size) {
         hash_whole(subject, pattern(), key_length, key);
     } else {
         memcpy(key, pattern(), key_length);
@@ -52,27 +52,30 @@ static void check_step(const struct subject *subject, const void *argument)
     uint8_t block[MAX_BLOCK_SIZE];
 
     from_hex(chained, sizeof chained, line->field[1]);
-    assert_int_equal(from_hex(block, sizeof block, line->field[2]), subject->digest->stripe_size);
-    engine_kernel(&subject->engine, subject->digest)->compress(chained, block, 1);
-    assert_hex_equal(chained, subject->digest->state_size, line->field[3]);
+    assert_int_equal(from_hex(block, sizeof block, line->field[2]),
+                     stripe_size_of(subject->digest));
+    run_kernel(subject, chained, block, 1);
+    assert_hex_equal(chained, state_size_of(subject->digest), line->field[3]);
 }
 
 /* Returns how many digests the file covers. The SMS vectors serve the drop-ins too. */
 static int check_file(const char *name, subject_test *check)
 {
     struct vectors vectors;
-    uint32_t seen = 0;
+    bool seen[DIGEST_COUNT] = {0};
+    int count = 0;
 
     for (vectors_open(&vectors, name); vectors_next(&vectors);) {
         const struct digest *digest = digest_named(vectors.field[0]);
         for_each_backend(digest, check, &vectors);
-        if (digest->mode == MODE_SHA2_MD) {
+        if (digest->standing == STANDING_STANDARD) {
             for_each_backend(digest_named(digest->size == 32 ? "SHA2-256" : "SHA2-512"), check,
                              &vectors);
         }
-        seen |= UINT32_C(1) << digest->id;
+        count += !seen[digest_id(digest)];
+        seen[digest_id(digest)] = true;
     }
-    return __builtin_popcount(seen);
+    return count;
 }
 
 TEST(digests_match)

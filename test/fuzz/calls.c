@@ -5,7 +5,7 @@
 #include "fuzz/steered.h"
 #include "reference/reference.h"
 
-enum { SLOTS = 3, MOST_STRIPES = 40, LONGEST = 12 * MAX_STRIPE_SIZE, SAVED_ROOM = 2048 };
+enum { SLOTS = 3, MOST_STRIPES = 40, LONGEST = 12 * MAX_STRIPE_SIZE };
 
 struct model {
     bool open;
@@ -82,7 +82,7 @@ static void update_with_input(struct run *run, struct slot *slot)
 /* A few bytes of input stand for many stripes. */
 static void update_with_pattern(struct run *run, struct slot *slot)
 {
-    const size_t stripe = run->digest->stripe_size;
+    const size_t stripe = stripe_size_of(run->digest);
     const size_t whole = take_below(&run->input, MOST_STRIPES) * stripe;
     const size_t size = whole + take_below(&run->input, stripe);
 

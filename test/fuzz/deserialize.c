@@ -2,11 +2,12 @@
  * Damaged and forged saved states. The input edits a true state, and may mend its checksum:
  * random bytes would never get past the header.
  */
+#include "aeshash.h"
 #include "bytes.h"
-#include "core/saved_state.h"
+#include "context.h"
 #include "fuzz/steered.h"
 
-enum { ROOM = 2048, CHECKSUM_SIZE = 4 };
+enum { ROOM = SAVED_ROOM, CHECKSUM_SIZE = 4 };
 
 struct saved {
     size_t size;
@@ -46,7 +47,7 @@ static void forge(struct saved *saved, const struct digest *digest, struct input
     const struct digest *source =
         wishes & OTHER_DIGEST ? &digests[take_below(input, DIGEST_COUNT)] : digest;
     const struct digest_calls call = core_digest(source->name);
-    void *context = context_after(&call, take_below(input, 2 * source->stripe_size));
+    void *context = context_after(&call, take_below(input, 2 * stripe_size_of(source)));
 
     save(&call, context, saved);
     call.freectx(context);
@@ -63,29 +64,30 @@ static void forge(struct saved *saved, const struct digest *digest, struct input
 }
 
 /* Goes on from any state, even one at the length limit. */
-static void finish(const struct digest_calls *call, struct hash *hash, size_t more, uint8_t *out)
+static void finish(const struct digest_calls *call, struct context *context, size_t more,
+                   uint8_t *out)
 {
-    const bool fits = hash->length + more <= HASH_MAX_LENGTH;
+    const bool fits = context->hash.length + more <= HASH_MAX_LENGTH;
 
-    assert_true(hash->length <= HASH_MAX_LENGTH);
-    assert_int_equal(checked(call->update(hash, pattern(), more)), fits);
-    assert_true(checked(call->final(hash, out, NULL, MAX_DIGEST_SIZE)));
+    assert_true(context->hash.length <= HASH_MAX_LENGTH);
+    assert_int_equal(checked(call->update(context, pattern(), more)), fits);
+    assert_true(checked(call->final(context, out, NULL, MAX_DIGEST_SIZE)));
 }
 
 /* An accepted state survives being saved again, and means the same to another back end. */
-static void check_accepted(const struct digest_calls *call, struct hash *hash, size_t more,
+static void check_accepted(const struct digest_calls *call, struct context *context, size_t more,
                            struct input *steering)
 {
-    struct hash *second = context_after(call, 0);
+    struct context *second = context_after(call, 0);
     struct saved saved;
     uint8_t out[2][MAX_DIGEST_SIZE];
 
-    save(call, hash, &saved);
+    save(call, context, &saved);
     assert_true(checked(call->deserialize(second, saved.bytes, saved.size)));
-    finish(call, hash, more, out[0]);
-    steer(hash->digest, steering);
+    finish(call, context, more, out[0]);
+    steer(hash_digest(&context->hash), steering);
     finish(call, second, more, out[1]);
-    assert_memory_equal(out[0], out[1], hash->digest->size);
+    assert_memory_equal(out[0], out[1], hash_digest(&context->hash)->size);
     call->freectx(second);
 }
 
@@ -94,23 +96,24 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct input input = {data, size};
     const struct digest *digest = steered_start(&input);
     const struct digest_calls call = core_digest(digest->name);
-    const size_t more = take_below(&input, 2 * digest->stripe_size);
+    const size_t more = take_below(&input, 2 * stripe_size_of(digest));
     const uint8_t ranks[] = {(uint8_t)take_byte(&input), (uint8_t)take_byte(&input)};
     struct saved forged;
-    struct hash before;
 
     forge(&forged, digest, &input);
     uint8_t *bytes = exact_copy(forged.bytes, forged.size);
-    struct hash *hash = context_after(&call, 5);
+    struct context *context = context_after(&call, 5);
 
-    memcpy(&before, hash, hash_size(digest));
-    if (checked(call.deserialize(hash, bytes, forged.size))) {
+    const size_t used = sizeof *context + context->hash.used;
+    uint8_t *before = exact_copy((const uint8_t *)context, used);
+    if (checked(call.deserialize(context, bytes, forged.size))) {
         assert_int_equal(forged.size, saved_state_size(digest));
-        check_accepted(&call, hash, more, &(struct input){ranks, sizeof ranks});
+        check_accepted(&call, context, more, &(struct input){ranks, sizeof ranks});
     } else {
-        assert_memory_equal(hash, &before, hash_size(digest));
+        assert_memory_equal(context, before, used);
     }
-    call.freectx(hash);
+    call.freectx(context);
+    free(before);
     free(bytes);
     return 0;
 }

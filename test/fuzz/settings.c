@@ -48,14 +48,16 @@ static bool model_features(char *list, cpu_features *disabled)
     return true;
 }
 
-static bool model_boolean(char *text, bool *value)
+static bool model_offer(char *text, enum offer *value)
 {
     const char *word = strtok(text, SPACES);
 
     if (!word || strtok(NULL, SPACES)) {
         return false;
     }
-    *value = IS_ONE_OF(word, "yes", "true", "on", "1");
+    *value = IS_ONE_OF(word, "all")                      ? OFFER_ALL_SHA2
+             : IS_ONE_OF(word, "yes", "true", "on", "1") ? OFFER_SHA2
+                                                         : OFFER_OWN;
     return *value || IS_ONE_OF(word, "no", "false", "off", "0");
 }
 
@@ -84,7 +86,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text[SETTINGS];
     struct settings settings;
     cpu_features disabled = 0;
-    bool sha2 = false;
+    enum offer sha2 = OFFER_OWN;
 
     for (int i = 0; i < SETTINGS; i++) {
         text[i] = set >> i & 1 ? take_text(&input) : NULL;
@@ -95,16 +97,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     bool good[SETTINGS];
     for (int i = 0; i < SETTINGS; i++) {
         good[i] = !text[i] ||
-                  (i == SHA2 ? model_boolean(text[i], &sha2) : model_features(text[i], &disabled));
+                  (i == SHA2 ? model_offer(text[i], &sha2) : model_features(text[i], &disabled));
         free(text[i]);
     }
     if (good[VARIABLE] && good[KEY] && good[SHA2]) {
         assert_string_equal(settings.problem, "");
         assert_int_equal(settings.disabled, disabled);
-        assert_int_equal(settings.offer_sha2, sha2);
+        assert_int_equal(settings.offer, sha2);
     } else {
         check_problem(&settings, good);
-        assert_false(settings.offer_sha2);
+        assert_false(settings.offer);
     }
     return 0;
 }

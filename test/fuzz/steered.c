@@ -13,43 +13,44 @@ const struct digest *steered_start(struct input *input)
     if (!provider()) {
         assert_int_equal(core_reset(NULL), 0);
         core.key = "sha2";
-        core.value = "yes";
+        core.value = "all";
         assert_true(core_load());
     }
-    provider()->engine = *default_engine();
+    for (int id = 0; id < DIGEST_COUNT; id++) {
+        provider()->plans[id] = *default_plan(&digests[id]);
+    }
     return &digests[take_below(input, DIGEST_COUNT)];
 }
 
 /* Counts from the end of the whole list, so that an input means much the same on every CPU. */
-static const struct backend *runnable_backend(const struct digest *digest, size_t rank)
+static const struct kernel *runnable_kernel(const struct digest *digest, enum shape shape,
+                                            size_t rank)
 {
-    const struct backend *found = NULL;
+    static cpu_features features;
+    const struct kernel *found[32];
     size_t count = 0;
 
-    while (backends[count]) {
-        count++;
+    features = features ? features : cpu_detect().features;
+    for (int n = 0; (found[count] = serving_kernel(digest, shape, features, n)); n++) {
+        count += !backend_is_skipped(found[count]->backend);
     }
-    while (count-- > 0) {
-        const struct backend *backend = backends[count];
-        if (backend_can_run(backend, digest, provider()->features) &&
-            !backend_is_skipped(backend->name)) {
-            found = backend;
-            if (rank-- == 0) {
-                break;
-            }
-        }
+    assert_true(count > 0);
+    return found[rank < count ? count - 1 - rank : 0];
+}
+
+void steer_plan(struct plan *plan, enum shape shape, struct input *input)
+{
+    enum { RANKS = 16 };
+
+    force_kernel(plan, runnable_kernel(plan->digest, shape, take_below(input, RANKS)));
+    if (shape != SHAPE_STREAM) {
+        force_kernel(plan, runnable_kernel(plan->digest, SHAPE_STREAM, take_below(input, RANKS)));
     }
-    assert_non_null(found);
-    return found;
 }
 
 void steer(const struct digest *digest, struct input *input)
 {
-    enum { RANKS = 16 };
-
-    for (; digest; digest = digest_finisher(digest)) {
-        provider()->engine.chosen[digest->id] = runnable_backend(digest, take_below(input, RANKS));
-    }
+    steer_plan(&provider()->plans[digest_id(digest)], digest->mode->shape, input);
 }
 
 uint8_t *exact_copy(const uint8_t *bytes, size_t size)

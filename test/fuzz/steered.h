@@ -2,14 +2,17 @@
 #ifndef AESHASH_TEST_FUZZ_STEERED_H
 #define AESHASH_TEST_FUZZ_STEERED_H
 
-#include "core/hash.h"
 #include "fuzz/target.h"
 #include "support/fake_core.h"
+#include "support/kernels.h"
 
 /* Loads the provider on the first call, and undoes the last input's steering on the others. */
 const struct digest *steered_start(struct input *input);
 
-/* Moves the digest, and the one that finishes it, to any back ends that this CPU can run. */
+/* Moves a plan's calls of this shape, and of one stream, to any kernels that this CPU can run. */
+void steer_plan(struct plan *plan, enum shape shape, struct input *input);
+
+/* Likewise for one of the provider's digests. */
 void steer(const struct digest *digest, struct input *input);
 
 /* A copy with no byte to spare, so that AddressSanitizer sees a read past its end. */

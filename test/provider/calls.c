@@ -1,5 +1,5 @@
 /* The provider's functions, called as any host might: out of order, and with bad arguments. */
-#include "core/hash.h"
+#include "aeshash.h"
 #include "host.h"
 #include "reference/reference.h"
 #include "support/fake_core.h"
@@ -14,7 +14,7 @@ typedef void digest_test(const struct digest *digest, const struct digest_calls 
 static void for_each_digest(digest_test *test)
 {
     core.key = "sha2";
-    core.value = "yes";
+    core.value = "all";
     assert_true(core_load());
     for (int id = 0; id < DIGEST_COUNT; id++) {
         const struct digest_calls call = core_digest(digests[id].name);
@@ -118,7 +118,7 @@ TEST(copies_are_independent_and_freed_contexts_are_wiped)
 
 static void check_saving(const struct digest *digest, const struct digest_calls *call, void *hash)
 {
-    uint8_t saved[2048];
+    uint8_t saved[4096];
     size_t size = 0;
 
     assert_false(call->serialize(hash, NULL, NULL));
@@ -162,7 +162,7 @@ TEST(each_allocation_may_fail)
         assert_int_equal(core.live_allocations, 0);
         core.reason = 0;
     }
-    assert_int_equal(allocations, core.live_allocations);
+    assert_int_equal(allocations, core.live_allocations + 1); /* the self-check frees its own */
     assert_true(allocations > 0);
     assert_int_equal(core_unload(NULL), 0);
 
@@ -172,7 +172,7 @@ TEST(each_allocation_may_fail)
 
 TEST(a_bad_setting_stops_every_way_to_a_digest)
 {
-    uint8_t saved[2048];
+    uint8_t saved[4096];
     size_t size = sizeof saved;
 
     assert_true(core_load());

@@ -1,5 +1,4 @@
 /* The module as an EVP client sees it. */
-#include "core/self_check.h"
 #include "reference/reference.h"
 #include "support/kernels.h"
 #include "support/openssl.h"
@@ -37,21 +36,23 @@ static void check_vectors(OSSL_LIB_CTX *library)
 /* `backends` and the descriptions must show the choice that these features lead to. */
 static void check_choice(OSSL_LIB_CTX *library, cpu_features disabled)
 {
-    struct engine engine;
+    struct selection selection;
     char expected[2048];
     int length = 0;
 
-    engine_select(&engine, backends, cpu_without(cpu_detect(), disabled), self_check);
+    plan_start_selection(&selection, disabled);
     for (int id = 0; id < DIGEST_COUNT; id++) {
         if (digest_is_drop_in(&digests[id])) {
             continue;
         }
+        struct plan plan;
+        assert_true(plan_make(&plan, &digests[id], &selection));
         EVP_MD *md = fetch_ours(library, digests[id].name);
-        assert_non_null(strstr(EVP_MD_get0_description(md), engine.chosen[id]->name));
+        assert_non_null(strstr(EVP_MD_get0_description(md), plan_backend(&plan)));
         assert_non_null(strstr(EVP_MD_get0_description(md), standing_name(digests[id].standing)));
         EVP_MD_free(md);
         length += snprintf(expected + length, sizeof expected - (size_t)length, "%s%s=%s",
-                           length ? "," : "", digests[id].name, engine.chosen[id]->name);
+                           length ? "," : "", digests[id].name, plan_backend(&plan));
     }
     assert_string_equal(provider_string(library, "backends"), expected);
 }
@@ -89,7 +90,7 @@ TEST(the_variable_and_the_key_both_count)
 
 TEST(contexts_are_copied_and_reused)
 {
-    OSSL_LIB_CTX *library = configured_library("sha2 = yes");
+    OSSL_LIB_CTX *library = configured_library("sha2 = all");
     EVP_MD_CTX *context = EVP_MD_CTX_new();
     EVP_MD_CTX *copy = EVP_MD_CTX_new();
 
@@ -126,7 +127,7 @@ static void count_name(const char *name, void *count)
 
 static void check_shape(EVP_MD *md, void *count)
 {
-    const bool is_sha512 = strncmp(EVP_MD_get0_name(md), "SHA512", 6) == 0;
+    const bool is_sha512 = strstr(EVP_MD_get0_name(md), "SHA512") != NULL;
     int names = 0;
 
     if (strcmp(provider_name_of(md), "aeshash") == 0) {
@@ -139,13 +140,13 @@ static void check_shape(EVP_MD *md, void *count)
     }
 }
 
-TEST(there_are_26_digests_with_one_name_each)
+TEST(there_are_29_digests_with_one_name_each)
 {
     OSSL_LIB_CTX *library = configured_library("");
     int count = 0;
 
     EVP_MD_do_all_provided(library, check_shape, &count);
-    assert_int_equal(count, 26);
+    assert_int_equal(count, 29);
     assert_string_equal(provider_string(library, "name"), "aeshash");
     assert_non_null(
         strstr(provider_string(library, "buildinfo"), provider_string(library, "version")));
@@ -166,25 +167,80 @@ TEST(the_self_test_passes)
     OSSL_LIB_CTX_free(library);
 }
 
+static void assert_alike(const char *name, OSSL_LIB_CTX *library)
+{
+    EVP_MD *ours = fetch_ours(library, name);
+    EVP_MD *theirs = EVP_MD_fetch(library, name, "provider=default");
+
+    assert_string_equal(provider_name_of(theirs), "default");
+    assert_int_equal(EVP_MD_get_type(ours), EVP_MD_get_type(theirs));
+    assert_int_equal(EVP_MD_get_size(ours), EVP_MD_get_size(theirs));
+    assert_int_equal(EVP_MD_get_block_size(ours), EVP_MD_get_block_size(theirs));
+    assert_int_equal(EVP_MD_get_flags(ours), EVP_MD_get_flags(theirs));
+    EVP_MD_free(ours);
+    EVP_MD_free(theirs);
+}
+
+static int count_names(OSSL_LIB_CTX *library, const char *name)
+{
+    EVP_MD *md = EVP_MD_fetch(library, name, "provider=default");
+    int count = 0;
+
+    assert_true(md && EVP_MD_names_do_all(md, count_name, &count));
+    EVP_MD_free(md);
+    return count;
+}
+
+/* The buffer is filled first, so that a write past the digest's size shows. */
+static void hmac_from(OSSL_LIB_CTX *library, const char *name, const char *query, size_t length,
+                      uint8_t out[EVP_MAX_MD_SIZE])
+{
+    const OSSL_PARAM properties[] = {
+        OSSL_PARAM_utf8_string("properties", (char *)query, strlen(query)),
+        OSSL_PARAM_utf8_string("digest", (char *)name, strlen(name)), OSSL_PARAM_END};
+
+    memset(out, 0xa5, EVP_MAX_MD_SIZE);
+    assert_non_null(EVP_Q_mac(library, "HMAC", NULL, NULL, properties, pattern(), length,
+                              pattern() + 1, 3 * length, out, EVP_MAX_MD_SIZE, NULL));
+}
+
 TEST(the_drop_ins_look_like_openssls_own)
 {
-    static const char *const names[] = {
-        "SHA2-256", "SHA-256", "SHA256", "2.16.840.1.101.3.4.2.1",
-        "SHA2-512", "SHA-512", "SHA512", "2.16.840.1.101.3.4.2.3",
-    };
-    OSSL_LIB_CTX *library = configured_library("sha2 = On");
+    OSSL_LIB_CTX *library = configured_library("sha2 = All");
+    OSSL_LIB_CTX *stock = OSSL_LIB_CTX_new();
+
+    for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
+        if (!digest_is_drop_in(digest)) {
+            continue;
+        }
+        char aliases[128];
+        snprintf(aliases, sizeof aliases, "%s:%s", digest->name, digest->aliases);
+        for (const char *name = strtok(aliases, ":"); name; name = strtok(NULL, ":")) {
+            assert_alike(name, library);
+        }
+        assert_int_equal(count_names(library, digest->name), count_names(stock, digest->name));
+
+        for (size_t length = 1; length < 300; length += 7) {
+            uint8_t out[2][EVP_MAX_MD_SIZE];
+            hmac_from(library, digest->name, "provider=aeshash", length, out[0]);
+            hmac_from(stock, digest->name, "provider=default", length, out[1]);
+            assert_memory_equal(out[0], out[1], EVP_MAX_MD_SIZE);
+        }
+    }
+    OSSL_LIB_CTX_free(stock);
+    OSSL_LIB_CTX_free(library);
+}
+
+TEST(yes_offers_only_sha_256_and_sha_512)
+{
+    OSSL_LIB_CTX *library = configured_library("sha2 = yes");
+    static const char *const names[] = {"SHA256", "SHA512",     "SHA224",
+                                        "SHA384", "SHA512-224", "SHA512-256"};
 
     for (int i = 0; i < COUNT_OF(names); i++) {
-        EVP_MD *ours = fetch_ours(library, names[i]);
-        EVP_MD *theirs = EVP_MD_fetch(library, names[i], "provider=default");
-
-        assert_string_equal(provider_name_of(theirs), "default");
-        assert_int_equal(EVP_MD_get_type(ours), EVP_MD_get_type(theirs));
-        assert_int_equal(EVP_MD_get_size(ours), EVP_MD_get_size(theirs));
-        assert_int_equal(EVP_MD_get_block_size(ours), EVP_MD_get_block_size(theirs));
-        assert_int_equal(EVP_MD_get_flags(ours), EVP_MD_get_flags(theirs));
-        EVP_MD_free(ours);
-        EVP_MD_free(theirs);
+        EVP_MD *md = EVP_MD_fetch(library, names[i], "?provider=aeshash");
+        assert_string_equal(provider_name_of(md), i < 2 ? "aeshash" : "default");
+        EVP_MD_free(md);
     }
     OSSL_LIB_CTX_free(library);
 }
@@ -230,9 +286,10 @@ int main(void)
         cmocka_unit_test(the_vectors_hold_whatever_is_disabled),
         cmocka_unit_test(the_variable_and_the_key_both_count),
         cmocka_unit_test(contexts_are_copied_and_reused),
-        cmocka_unit_test(there_are_26_digests_with_one_name_each),
+        cmocka_unit_test(there_are_29_digests_with_one_name_each),
         cmocka_unit_test(the_self_test_passes),
         cmocka_unit_test(the_drop_ins_look_like_openssls_own),
+        cmocka_unit_test(yes_offers_only_sha_256_and_sha_512),
         cmocka_unit_test(sha2_is_left_alone_without_the_key),
         cmocka_unit_test(a_bad_setting_fails_every_init_and_spares_the_host),
     };

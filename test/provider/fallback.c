@@ -1,39 +1,64 @@
-/* The self-check at load, with a list of back ends of this file's own in place of the build's. */
-#include "kernel/kernel.h"
+/* The self-check at load, with lists of kernels of this file's own in place of the build's. */
+#include "aeshash.h"
 #include "support/fake_core.h"
 
-extern const struct backend backend_aes_chains_portable, backend_aes_clmul_portable,
-    backend_aes_trees_portable, backend_sha256_lanes_portable, backend_sha512_lanes_portable,
-    backend_sha256_sms_portable, backend_sha512_sms_portable;
+extern const struct kernel backend_aes_chains_portable[], backend_aes_clmul_portable[],
+    backend_aes_trees_portable[], backend_sha256_lanes_portable[], backend_sha512_lanes_portable[],
+    backend_sha256_sms_portable[], backend_sha512_sms_portable[];
 
-static struct backend first;
-static struct backend second;
-static struct backend chains;
+/* The policy puts these names in this order, ahead of "portable", for every design. */
+#define FIRST "aesni-avx"
+#define SECOND "aesni"
 
-const struct backend *const backends[] = {
-    &first,
-    &second,
-    &chains,
-    &backend_aes_clmul_portable,
-    &backend_aes_trees_portable,
-    &backend_sha256_lanes_portable,
-    &backend_sha512_lanes_portable,
-    &backend_sha256_sms_portable,
-    &backend_sha512_sms_portable,
+static struct kernel added[8];
+static struct kernel chains[PRIMITIVE_COUNT];
+
+const struct kernel *const built_kernels[] = {
+    added,
+    chains,
+    backend_aes_clmul_portable,
+    backend_aes_trees_portable,
+    backend_sha256_lanes_portable,
+    backend_sha512_lanes_portable,
+    backend_sha256_sms_portable,
+    backend_sha512_sms_portable,
     NULL,
 };
 
 static int reset(void **state)
 {
-    first = (struct backend){.name = "first"};
-    second = (struct backend){.name = "second"};
-    chains = backend_aes_chains_portable;
+    memset(added, 0, sizeof added);
+    for (int i = 0; backend_aes_chains_portable[i].backend; i++) {
+        chains[i] = backend_aes_chains_portable[i];
+    }
     return core_reset(state);
 }
 
-static void faulty(uint8_t *state, const uint8_t *stripes, size_t count)
+static struct kernel *chain_of(enum primitive_id primitive)
 {
-    state[0] ^= stripes[count];
+    struct kernel *kernel = chains;
+
+    while (kernel->primitive != primitive) {
+        kernel++;
+    }
+    return kernel;
+}
+
+static void faulty(uint8_t *state, const uint8_t *blocks, size_t count)
+{
+    state[0] ^= blocks[count];
+}
+
+static void faulty_lanes(uint8_t *state, const uint8_t *stripes, size_t count, size_t lanes)
+{
+    state[lanes] ^= stripes[count];
+}
+
+static void faulty_many(uint8_t *const states[], const uint8_t *const blocks[], size_t count,
+                        size_t ahead, const void *padding)
+{
+    (void)padding;
+    states[0][ahead] ^= blocks[0][count];
 }
 
 static int self_test(void)
@@ -43,22 +68,27 @@ static int self_test(void)
 
 TEST(a_faulty_kernel_gives_way_to_the_next)
 {
-    first.kernels[DIGEST_MJH].compress = faulty;
-    second.kernels[DIGEST_MJH].compress = faulty;
-    first.kernels[DIGEST_AVON] = chains.kernels[DIGEST_AVON];
-    second.kernels[DIGEST_AVON].compress = faulty;
-    second.kernels[DIGEST_AVON_16LANES].compress = faulty;
+    added[0] = (struct kernel){FIRST, 0, PRIMITIVE_MJH, SHAPE_STREAM, 1, .stream = faulty};
+    added[1] = (struct kernel){SECOND, 0, PRIMITIVE_MJH, SHAPE_STREAM, 1, .stream = faulty};
+    added[2] = *chain_of(PRIMITIVE_AVON);
+    added[2].backend = FIRST;
+    added[3] = (struct kernel){SECOND, 0, PRIMITIVE_AVON, SHAPE_STREAM, 1, .stream = faulty};
+    added[4] = (struct kernel){SECOND, 0, PRIMITIVE_AVON, SHAPE_LANES, 4, .lanes = faulty_lanes};
+    added[5] = (struct kernel){"shani", 0, PRIMITIVE_SHA256, SHAPE_MANY, 2, .many = faulty_many};
 
     assert_true(core_load());
-    assert_string_equal(core_parameter("fallbacks"), "MJH=first,MJH=second,AVON-16LANES=second");
+    assert_string_equal(core_parameter("fallbacks"),
+                        "MJH=" FIRST ",MJH=" SECOND ",AVON-16LANES=" SECOND
+                        ",FSVERITY-SHA256=shani");
     assert_non_null(strstr(core_parameter("backends"), ",MJH=portable,"));
-    assert_non_null(strstr(core_parameter("backends"), ",AVON=first,"));
+    assert_non_null(strstr(core_parameter("backends"), ",AVON=" FIRST ","));
+    assert_non_null(strstr(core_parameter("backends"), ",FSVERITY-SHA256=portable,"));
     assert_true(self_test());
 }
 
 TEST(a_digest_without_a_good_kernel_is_withheld_with_those_built_on_it)
 {
-    chains.kernels[DIGEST_HIROSE_DBL].compress = faulty;
+    chain_of(PRIMITIVE_HIROSE_DBL)->stream = faulty;
 
     assert_true(core_load());
     assert_string_equal(core_parameter("fallbacks"), "HIROSE-DBL=portable");
@@ -75,7 +105,7 @@ TEST(the_self_test_runs_the_kernels_again)
 {
     assert_true(core_load());
     assert_string_equal(core_parameter("fallbacks"), "");
-    chains.kernels[DIGEST_LP231].compress = faulty;
+    chain_of(PRIMITIVE_LP231)->stream = faulty;
     assert_false(self_test());
     assert_error("self-test failed", "LP231");
 }

@@ -53,23 +53,24 @@ TEST(both_lists_count)
     assert_int_equal(parsed("aes", "avx2", NULL).disabled, CPU_AES | CPU_AVX2);
 }
 
-TEST(sha2_is_a_boolean)
+TEST(sha2_is_a_boolean_or_all)
 {
     static const char *const yes[] = {"yes", "TRUE", "On", "1", " Yes\t"};
     static const char *const no[] = {"NO", "false", "oFF", "0", NULL};
 
     for (int i = 0; i < COUNT_OF(yes); i++) {
-        assert_true(parsed(NULL, NULL, yes[i]).offer_sha2);
-        assert_false(parsed(NULL, NULL, no[i]).offer_sha2);
+        assert_int_equal(parsed(NULL, NULL, yes[i]).offer, OFFER_SHA2);
+        assert_false(parsed(NULL, NULL, no[i]).offer);
         assert_string_equal(parsed(NULL, NULL, no[i]).problem, "");
     }
+    assert_int_equal(parsed(NULL, NULL, " ALL").offer, OFFER_ALL_SHA2);
 }
 
 TEST(a_problem_names_the_setting_the_value_and_the_valid_ones)
 {
     assert_string_equal(parsed(NULL, NULL, "yess").problem,
                         "sha2 has the bad value \"yess\" "
-                        "(valid values: yes, true, on, 1, no, false, off, 0)");
+                        "(valid values: yes, true, on, 1, all, no, false, off, 0)");
     assert_string_equal(parsed(NULL, "aes, av ,avx", NULL).problem,
                         "cpu_disable has the bad value \"av\" (valid values: all, aes, aesni, "
                         "pclmul, pmull, shani, sha2, ssse3, avx, avx2, avx512, vaes, gfni, neon, "
@@ -81,9 +82,9 @@ TEST(a_problem_names_the_setting_the_value_and_the_valid_ones)
 
 TEST(any_problem_withholds_sha2)
 {
-    assert_false(parsed("avx3", NULL, "yes").offer_sha2);
-    assert_false(parsed(NULL, "avx3", "yes").offer_sha2);
-    assert_false(parsed(NULL, NULL, "yes no").offer_sha2);
+    assert_false(parsed("avx3", NULL, "yes").offer);
+    assert_false(parsed(NULL, "avx3", "yes").offer);
+    assert_false(parsed(NULL, NULL, "yes no").offer);
 }
 
 TEST(three_long_bad_values_are_all_reported)
@@ -94,8 +95,8 @@ TEST(three_long_bad_values_are_all_reported)
     const struct settings settings = parsed(value, value, value);
     assert_non_null(strstr(settings.problem, "AESHASH_CPU_DISABLE has"));
     assert_non_null(strstr(settings.problem, "; cpu_disable has"));
-    assert_non_null(
-        strstr(settings.problem, "x...\" (valid values: yes, true, on, 1, no, false, off, 0)"));
+    assert_non_null(strstr(settings.problem,
+                           "x...\" (valid values: yes, true, on, 1, all, no, false, off, 0)"));
 }
 
 int main(void)
@@ -104,7 +105,7 @@ int main(void)
         cmocka_unit_test(each_name_disables_its_feature),
         cmocka_unit_test(lists_may_be_untidy),
         cmocka_unit_test(both_lists_count),
-        cmocka_unit_test(sha2_is_a_boolean),
+        cmocka_unit_test(sha2_is_a_boolean_or_all),
         cmocka_unit_test(a_problem_names_the_setting_the_value_and_the_valid_ones),
         cmocka_unit_test(any_problem_withholds_sha2),
         cmocka_unit_test(three_long_bad_values_are_all_reported),

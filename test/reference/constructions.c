@@ -6,6 +6,7 @@
 #include "avon.h"
 #include "derived.h"
 #include "reference.h"
+#include "sha2.h"
 
 /* The 16-byte parts of a state or block, numbered from 1 like V1 and M1. */
 static struct value part(const uint8_t *bytes, size_t number)
@@ -261,7 +262,7 @@ size_t reference_compress(const char *name, uint8_t *state, const uint8_t *block
 {
     const struct construction *construction = ref_find_construction(name);
     if (construction == NULL) {
-        return 0;
+        return ref_sha2_compress(name, state, block);
     }
     construction->compress(state, block);
     return construction->state_size;

@@ -19,6 +19,7 @@ static const struct tree trees[] = {
     {"SHA256-4LANES", "SHA2-256", 4, 4},
     {"SHA256-8LANES", "SHA2-256", 8, 4},
     {"SHA256-16LANES", "SHA2-256", 16, 4},
+    {"SHA512-4LANES", "SHA2-512", 4, 8},
     {"SHA512-8LANES", "SHA2-512", 8, 8},
     {"DM-RIJNDAEL256-16LANES", "DM-RIJNDAEL256", 16, 16},
     {"HIROSE-DBL-16LANES", "HIROSE-DBL", 16, 16},
@@ -49,11 +50,9 @@ static size_t hash_blocks(const struct construction *construction, const uint8_t
 
 static size_t hash_chain(const char *name, const uint8_t *message, size_t length, uint8_t *out)
 {
-    if (strcmp(name, "SHA2-256") == 0 || strcmp(name, "SHA256-SMS") == 0) {
-        return ref_sha256(message, length, out);
-    }
-    if (strcmp(name, "SHA2-512") == 0 || strcmp(name, "SHA512-SMS") == 0) {
-        return ref_sha512(message, length, out);
+    const size_t size = ref_sha2(name, message, length, out);
+    if (size > 0) {
+        return size;
     }
     const struct construction *construction = ref_find_construction(name);
     return construction != NULL ? hash_blocks(construction, message, length, out) : 0;
@@ -85,6 +84,9 @@ size_t reference_digest(const char *name, const uint8_t *message, size_t length,
         if (strcmp(name, trees[i].name) == 0) {
             return hash_tree(&trees[i], message, length, out);
         }
+    }
+    if (strcmp(name, "FSVERITY-SHA256") == 0 || strcmp(name, "FSVERITY-SHA512") == 0) {
+        return reference_fsverity(name, 4096, NULL, 0, message, length, out);
     }
     return hash_chain(name, message, length, out);
 }

@@ -4,6 +4,7 @@
 
 #include "bytes.h"
 #include "reference.h"
+#include "sha2.h"
 
 /* Returns H((key ^ pad) || message), where the key fills a block. */
 static size_t hash_after_key(const char *name, const uint8_t *key, size_t block_size, uint8_t pad,
@@ -30,8 +31,8 @@ size_t reference_hmac(const char *name, const uint8_t *key, size_t key_length,
         return 0;
     }
 
-    /* OpenSSL is told 128 for the 64-byte digests and 64 for the rest, whatever the real block. */
-    size_t block_size = size == 64 ? 128 : 64;
+    /* SHA-2 aside, OpenSSL is told twice the digest's size, whatever the real block. */
+    size_t block_size = ref_sha2_block_size(name) != 0 ? ref_sha2_block_size(name) : 2 * size;
     uint8_t padded_key[MAX_BLOCK_SIZE] = {0};
     if (key_length > block_size) {
         memcpy(padded_key, hashed_key, size);

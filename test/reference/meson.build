@@ -5,6 +5,7 @@ reference_library = static_library(
   'constructions.c',
   'derived.c',
   'digest.c',
+  'fsverity.c',
   'hmac.c',
   'keccak.c',
   'rijndael.c',

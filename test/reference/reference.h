@@ -12,10 +12,14 @@
 #include <stdint.h>
 
 /*
- * Returns the digest's size, or 0 for an unknown name. out has room for 64 bytes. Also accepts
- * the names SHA2-256 and SHA2-512.
+ * Returns the digest's size, or 0 for an unknown name. out has room for 64 bytes. The drop-ins
+ * go by their first names, such as SHA2-384.
  */
 size_t reference_digest(const char *name, const uint8_t *message, size_t length, uint8_t *out);
+
+/* FSVERITY-SHA256 or FSVERITY-SHA512, with any parameters. out and the result are as above. */
+size_t reference_fsverity(const char *name, size_t block_size, const uint8_t *salt,
+                          size_t salt_length, const uint8_t *message, size_t length, uint8_t *out);
 
 /* RFC 2104, with the block size reported to OpenSSL. name, out and the result are as above. */
 size_t reference_hmac(const char *name, const uint8_t *key, size_t key_length,
@@ -23,7 +27,7 @@ size_t reference_hmac(const char *name, const uint8_t *key, size_t key_length,
 
 /*
  * One step as in compression.txt; returns the state's size, or 0 for an unknown name. Only the
- * 15 constructions and AVON have a step.
+ * 15 constructions, AVON, SHA256-SMS and SHA512-SMS have a step.
  */
 size_t reference_compress(const char *name, uint8_t *state, const uint8_t *block);
 

@@ -1,6 +1,7 @@
 /* One body serves both functions: SHA-256's words are the low halves of 64-bit integers. */
 #include "sha2.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,9 +31,9 @@ static const struct variant sha512 = {
     .small_sigma = {{1, 8, 7}, {19, 61, 6}},
 };
 
-/* SHA-512's constants. SHA-256's are their high halves. */
+/* SHA-512's constants. SHA-256's are their high halves. The IVs of both take 16 roots. */
 struct constants {
-    uint64_t iv[8];
+    uint64_t iv[16];
     uint64_t round[MAX_ROUNDS];
 };
 
@@ -109,33 +110,95 @@ static void compress(const struct variant *sha, uint64_t state[8], const uint8_t
     }
 }
 
-static size_t hash(const struct variant *sha, const uint8_t *message, size_t length, uint8_t *out)
-{
-    size_t word_size = sha->word_bits / 8;
-    size_t block_size = 16 * word_size;
-    uint64_t state[8];
-    for (size_t i = 0; i < 8; i++) {
-        state[i] = first_bits(sha, get_constants()->iv[i]);
-    }
+static const struct function {
+    const char *name;
+    const struct variant *sha;
+    size_t size;
+    enum { FIRST_ROOTS, LATER_ROOTS, FROM_NAME } start;
+} functions[] = {
+    {"SHA2-224", &sha256, 28, LATER_ROOTS},   {"SHA2-256", &sha256, 32, FIRST_ROOTS},
+    {"SHA256-SMS", &sha256, 32, FIRST_ROOTS}, {"SHA2-384", &sha512, 48, LATER_ROOTS},
+    {"SHA2-512", &sha512, 64, FIRST_ROOTS},   {"SHA512-SMS", &sha512, 64, FIRST_ROOTS},
+    {"SHA2-512/224", &sha512, 28, FROM_NAME}, {"SHA2-512/256", &sha512, 32, FROM_NAME},
+};
 
-    struct buffer padded = ref_pad(message, length, block_size, 2 * word_size);
+static const struct function *find_function(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        if (strcmp(name, functions[i].name) == 0) {
+            return &functions[i];
+        }
+    }
+    return NULL;
+}
+
+static void pad_and_compress(const struct variant *sha, uint64_t state[8], const uint8_t *message,
+                             size_t length)
+{
+    size_t block_size = 2 * sha->word_bits;
+    struct buffer padded = ref_pad(message, length, block_size, block_size / 8);
     for (size_t offset = 0; offset < padded.length; offset += block_size) {
         compress(sha, state, padded.bytes + offset);
     }
     free(padded.bytes);
+}
 
+static void start(const struct function *function, uint64_t state[8])
+{
+    const uint64_t *roots = get_constants()->iv;
+    for (size_t i = 0; i < 8; i++) {
+        state[i] = function->start == LATER_ROOTS ? wrap(function->sha, roots[8 + i])
+                                                  : first_bits(function->sha, roots[i]);
+        state[i] ^= function->start == FROM_NAME ? UINT64_C(0xa5a5a5a5a5a5a5a5) : 0;
+    }
+    if (function->start == FROM_NAME) {
+        char name[32];
+        snprintf(name, sizeof name, "SHA-512/%zu", 8 * function->size);
+        pad_and_compress(function->sha, state, (const uint8_t *)name, strlen(name));
+    }
+}
+
+static size_t store_state(const struct variant *sha, uint8_t *out, const uint64_t state[8])
+{
+    size_t word_size = sha->word_bits / 8;
     for (size_t i = 0; i < 8; i++) {
         ref_store_big_endian(out + i * word_size, word_size, state[i]);
     }
     return 8 * word_size;
 }
 
-size_t ref_sha256(const uint8_t *message, size_t length, uint8_t *out)
+size_t ref_sha2(const char *name, const uint8_t *message, size_t length, uint8_t *out)
 {
-    return hash(&sha256, message, length, out);
+    const struct function *function = find_function(name);
+    uint64_t state[8];
+    uint8_t whole[MAX_DIGEST_SIZE];
+    if (function == NULL) {
+        return 0;
+    }
+    start(function, state);
+    pad_and_compress(function->sha, state, message, length);
+    store_state(function->sha, whole, state);
+    memcpy(out, whole, function->size);
+    return function->size;
 }
 
-size_t ref_sha512(const uint8_t *message, size_t length, uint8_t *out)
+size_t ref_sha2_compress(const char *name, uint8_t *state, const uint8_t *block)
 {
-    return hash(&sha512, message, length, out);
+    const struct function *function = find_function(name);
+    uint64_t words[8];
+    if (function == NULL) {
+        return 0;
+    }
+    size_t word_size = function->sha->word_bits / 8;
+    for (size_t i = 0; i < 8; i++) {
+        words[i] = ref_load_big_endian(state + i * word_size, word_size);
+    }
+    compress(function->sha, words, block);
+    return store_state(function->sha, state, words);
+}
+
+size_t ref_sha2_block_size(const char *name)
+{
+    const struct function *function = find_function(name);
+    return function != NULL ? 2 * function->sha->word_bits : 0;
 }

@@ -7,31 +7,36 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/saved_state.h"
+#include "aeshash.h"
 
-static void print_result(const struct engine *engine, const struct digest *digest, size_t length,
-                         bool saved_state)
+static void print_result(const struct plan *plan, size_t length, bool saved_state)
 {
+    const struct digest *digest = plan->digest;
+    struct hash *hash = malloc(plan->hash_size);
     uint8_t period[251];
-    uint8_t result[2 * sizeof(struct hash)];
-    struct hash hash;
+    uint8_t result[4096];
 
+    if (!hash) {
+        return;
+    }
     for (size_t i = 0; i < sizeof period; i++) {
         period[i] = (uint8_t)i;
     }
-    hash_init(&hash, engine, digest);
+    hash_create(hash, plan);
+    hash_init(hash);
     for (size_t at = 0; at < length; at += sizeof period) {
-        hash_update(&hash, period, length - at < sizeof period ? length - at : sizeof period);
+        hash_update(hash, period, length - at < sizeof period ? length - at : sizeof period);
     }
 
-    const enum hash_status status = saved_state ? hash_save(&hash, result, sizeof result)
-                                                : hash_final(&hash, result, sizeof result);
+    const enum hash_status status = saved_state ? hash_save(hash, result, sizeof result)
+                                                : hash_final(hash, result, sizeof result);
     const size_t size = saved_state ? saved_state_size(digest) : digest->size;
     printf("%s %zu ", digest->name, length);
     for (size_t i = 0; i < size && status == HASH_OK; i++) {
         printf("%02x", result[i]);
     }
     printf("\n");
+    free(hash);
 }
 
 int main(int argc, char *argv[])
@@ -39,17 +44,18 @@ int main(int argc, char *argv[])
     static char line[8192];
     const bool saved_states = argc > 1 && strcmp(argv[1], "states") == 0;
     const bool portable = argc > 2 && strcmp(argv[2], "portable") == 0;
-    struct engine engine;
+    struct selection selection;
 
-    engine_select(&engine, backends, portable ? 0 : cpu_detect(), NULL);
+    plan_start_selection(&selection, portable ? CPU_ALL_INSTRUCTIONS : 0);
+    selection.vet = NULL; /* or a wrong kernel would give way to a right one */
     while (fgets(line, sizeof line, stdin)) {
         const char *name = strtok(line, " ");
         const char *length = strtok(NULL, " ");
+        const struct digest *digest = name && length ? digest_find(name) : NULL;
+        struct plan plan;
 
-        for (int id = 0; id < DIGEST_COUNT && name && length; id++) {
-            if (strcmp(digests[id].name, name) == 0) {
-                print_result(&engine, &digests[id], strtoul(length, NULL, 10), saved_states);
-            }
+        if (digest && plan_make(&plan, digest, &selection)) {
+            print_result(&plan, strtoul(length, NULL, 10), saved_states);
         }
     }
     return EXIT_SUCCESS;

@@ -5,7 +5,7 @@
 struct fake_core core;
 
 /* Keeps an allocation's size in front of it. */
-enum { PREFIX = 16 };
+enum { PREFIX = 16, UNTOUCHED = 0xa5 };
 
 static void *allocate(size_t size, const char *file, int line)
 {
@@ -15,7 +15,7 @@ static void *allocate(size_t size, const char *file, int line)
     }
     uint8_t *memory = malloc(PREFIX + size);
     memcpy(memory, &size, sizeof size);
-    memset(memory + PREFIX, 0xa5, size);
+    memset(memory + PREFIX, UNTOUCHED, size);
     core.live_allocations++;
     return memory + PREFIX;
 }
@@ -28,7 +28,10 @@ static void release(void *memory, const char *file, int line)
     (void)file, (void)line;
     memcpy(&size, bytes - PREFIX, sizeof size);
     core.nonzero_bytes_freed = 0;
-    for (size_t i = 0; i < size; i++) {
+    while (size > 0 && bytes[size - 1] == UNTOUCHED) {
+        size--;
+    }
+    for (size_t i = sizeof core.provider; i < size; i++) {
         core.nonzero_bytes_freed += bytes[i] != 0;
     }
     core.live_allocations--;

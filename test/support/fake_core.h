@@ -15,7 +15,8 @@ extern struct fake_core {
     int allocations_until_failure; /* negative for never */
     int live_allocations;
     int setting_upcalls;
-    size_t nonzero_bytes_freed; /* in the last allocation to be freed */
+    /* In the last allocation to be freed, but for a context's provider and its untouched end. */
+    size_t nonzero_bytes_freed;
 
     int reason; /* of the last error, and its texts */
     char reason_text[64];

@@ -2,30 +2,45 @@
 #ifndef AESHASH_TEST_KERNELS_H
 #define AESHASH_TEST_KERNELS_H
 
-#include "core/hash.h"
+#include "aeshash.h"
+#include "mode/chain.h"
+#include "mode/lanes.h"
+#include "support/force.h"
 #include "support/testing.h"
 
+enum { SAVED_ROOM = 4096 };
+
+/* A digest, with one kernel in place of all those of its shape. */
 struct subject {
     const struct digest *digest;
-    const struct backend *backend;
-    struct engine engine;
+    const struct kernel *kernel;
+    struct plan plan;
 };
 
 typedef void subject_test(const struct subject *subject, const void *argument);
 
 /* Each fails unless the test made the subject's own kernel run. */
+void for_each_of_shape(const struct digest *digest, enum shape shape, subject_test *test,
+                       const void *argument);
 void for_each_backend(const struct digest *digest, subject_test *test, const void *argument);
 void for_each_kernel(subject_test *test);
 
 /* AESHASH_TEST_SKIP names back ends that an emulator is known to get wrong, split by commas. */
 bool backend_is_skipped(const char *name);
 
-/* What the provider would choose on this CPU. */
-const struct engine *default_engine(void);
+/* What the provider would choose on this CPU, and with the kernels for a queue. */
+const struct plan *default_plan(const struct digest *digest);
 
 const struct digest *digest_named(const char *name);
 
+/* After its init, in exactly as much memory as it asks for, to be given to free(). */
+struct hash *new_hash(const struct plan *plan);
+
 void hash_whole(const struct subject *subject, const uint8_t *message, size_t length, uint8_t *out);
+
+/* Calls the subject's kernel itself. Streams at separate addresses all get these two. */
+void run_kernel(const struct subject *subject, uint8_t *state, const uint8_t *stripes,
+                size_t count);
 
 /* Fails, naming the subject and the length, unless the digests are equal. */
 void assert_digest(const struct subject *subject, size_t length, const uint8_t *actual,

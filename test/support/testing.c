@@ -79,7 +79,7 @@ size_t from_hex(uint8_t *out, size_t room, const char *hex)
 
 void assert_hex_equal(const uint8_t *bytes, size_t size, const char *hex)
 {
-    uint8_t expected[2048];
+    uint8_t expected[4096];
 
     assert_int_equal(from_hex(expected, sizeof expected, hex), size);
     assert_memory_equal(bytes, expected, size);

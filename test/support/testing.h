@@ -32,7 +32,7 @@ void random_fill(uint8_t *bytes, size_t size);
 struct vectors {
     FILE *file;
     char line[8192];
-    const char *field[4];
+    const char *field[5];
 };
 
 void vectors_open(struct vectors *vectors, const char *name);

@@ -12,14 +12,14 @@
 #define BLOCK_PARTS(id) (BLOCK_SIZE_##id / 16)
 
 /* Part i of a lane is in row i, and a row has 16 bytes for each of the digest's lanes. */
-INLINE void load_parts(block parts[], int count, const uint8_t *in, int lanes)
+INLINE void load_parts(block parts[], int count, const uint8_t *in, size_t lanes)
 {
     UNROLLED (i, count) {
         parts[i] = block_load(in + 16 * lanes * i);
     }
 }
 
-INLINE void store_parts(uint8_t *out, const block parts[], int count, int lanes)
+INLINE void store_parts(uint8_t *out, const block parts[], int count, size_t lanes)
 {
     UNROLLED (i, count) {
         block_store(out + 16 * lanes * i, parts[i]);
@@ -33,21 +33,22 @@ INLINE void store_parts(uint8_t *out, const block parts[], int count, int lanes)
         COUNT_OF(m) == 1 ? KEYS128(m[0]) : KEYS256(join(m[0], m[COUNT_OF(m) - 1]));                \
     construction(v, &key)
 
-/* A group_fn for BLOCK_LANES lanes of digest `id`. A chain is too slow to need prefetching. */
+/* A group_fn for BLOCK_LANES lanes of a primitive. A chain is too slow to need prefetching. */
 #define DEFINE_GROUP(function, id, step)                                                           \
-    static void function(uint8_t *state, const uint8_t *in, size_t count, size_t ahead)            \
+    static void function(uint8_t *state, const uint8_t *in, size_t count, size_t ahead,            \
+                         size_t row_size)                                                          \
     {                                                                                              \
-        enum { STRIPE = LANES_##id * BLOCK_SIZE_##id };                                            \
+        const size_t lanes = BLOCK_LANES > 1 ? row_size / 16 : 1;                                  \
         block v[STATE_PARTS(id)];                                                                  \
         block m[BLOCK_PARTS(id)];                                                                  \
                                                                                                    \
-        load_parts(v, COUNT_OF(v), state, LANES_##id);                                             \
-        for (; count > 0; count--, in += STRIPE) {                                                 \
-            prefetch(in + ahead, LANES_##id > 1 ? (int)sizeof m : 0);                              \
-            load_parts(m, COUNT_OF(m), in, LANES_##id);                                            \
+        load_parts(v, COUNT_OF(v), state, lanes);                                                  \
+        for (; count > 0; count--, in += lanes * BLOCK_SIZE_##id) {                                \
+            prefetch(in + ahead, BLOCK_LANES > 1 ? (int)sizeof m : 0);                             \
+            load_parts(m, COUNT_OF(m), in, lanes);                                                 \
             step;                                                                                  \
         }                                                                                          \
-        store_parts(state, v, COUNT_OF(v), LANES_##id);                                            \
+        store_parts(state, v, COUNT_OF(v), lanes);                                                 \
         vec_leave();                                                                               \
     }
 
@@ -55,15 +56,15 @@ INLINE void store_parts(uint8_t *out, const block parts[], int count, int lanes)
     DEFINE_GROUP(function##_group, id, step)                                                       \
     static void function(uint8_t *state, const uint8_t *in, size_t count)                          \
     {                                                                                              \
-        function##_group(state, in, count, 0);                                                     \
+        function##_group(state, in, count, 0, 16);                                                 \
     }
 
 #define DEFINE_TREE(function, id, step)                                                            \
     DEFINE_GROUP(function##_group, id, step)                                                       \
-    static void function(uint8_t *state, const uint8_t *in, size_t count)                          \
+    static void function(uint8_t *state, const uint8_t *in, size_t count, size_t lanes)            \
     {                                                                                              \
-        compress_in_groups(function##_group, 16 * BLOCK_LANES, 16 * LANES_##id,                    \
-                           LANES_##id * BLOCK_SIZE_##id, state, in, count);                        \
+        compress_in_groups(function##_group, BLOCK_LANES, 16, BLOCK_SIZE_##id, state, in, count,   \
+                           lanes);                                                                 \
     }
 
 #endif

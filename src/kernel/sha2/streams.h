@@ -3,6 +3,7 @@
 #define AESHASH_KERNEL_SHA2_STREAMS_H
 
 #include "isa/sha.h"
+#include "kernel/sha2/word.h"
 
 /* A tree's kernel takes as many lanes as one transposition gives. A chain has one. */
 enum { TREE_STREAMS = SHA_VEC_WORDS };

@@ -10,6 +10,7 @@
 #if SHA2_BITS == 256
 typedef uint32_t word;
 enum { ROUNDS = 64 };
+#define SHA2_PRIMITIVE PRIMITIVE_SHA256
 #define ROUND_CONSTANTS sha256_round_constants
 #define BIG_SIGMA0 2, 13, 22
 #define BIG_SIGMA1 6, 11, 25
@@ -20,6 +21,7 @@ enum { ROUNDS = 64 };
 #else
 typedef uint64_t word;
 enum { ROUNDS = 80 };
+#define SHA2_PRIMITIVE PRIMITIVE_SHA512
 #define ROUND_CONSTANTS sha512_round_constants
 #define BIG_SIGMA0 28, 34, 39
 #define BIG_SIGMA1 14, 18, 41

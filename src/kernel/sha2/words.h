@@ -20,11 +20,17 @@ enum { WIDTH = 1 };
 #define words_majority word_majority
 #define words_leave() ((void)0)
 
-INLINE void words_load_blocks(words w[BLOCK_WORDS], const uint8_t *in, size_t count)
+INLINE void words_gather(words out[], int count, const uint8_t *const streams[], size_t at)
 {
-    (void)count;
-    UNROLLED (t, BLOCK_WORDS) {
-        w[t] = word_load(in + t * WORD_SIZE);
+    UNROLLED (t, count) {
+        out[t] = word_load(streams[0] + at + t * WORD_SIZE);
+    }
+}
+
+INLINE void words_scatter(uint8_t *const streams[], const words in[], int count)
+{
+    UNROLLED (t, count) {
+        word_store(streams[0] + t * WORD_SIZE, in[t]);
     }
 }
 
@@ -80,25 +86,63 @@ INLINE void transpose(words out[], const vec in[])
 #endif
 }
 
-/* Slices up to WIDTH consecutive blocks. If there are fewer, the last one fills the gap. */
-INLINE void words_load_blocks(words w[BLOCK_WORDS], const uint8_t *in, size_t count)
-{
-    enum { SIDE = 16 / WORD_SIZE };
+enum { SIDE = 16 / WORD_SIZE };
 
-    UNROLLED (square, BLOCK_WORDS / SIDE) {
-        vec rows[SIDE];
-        UNROLLED (row, SIDE) {
-            const void *sources[VECTOR_BLOCKS];
+/*
+ * Slices `count` words, from byte `at` of each of WIDTH streams. Each stream's bytes are read at
+ * one go: streams that lie a page apart would evict each other from the cache in between.
+ */
+INLINE void words_gather(words out[], int count, const uint8_t *const streams[], size_t at)
+{
+    vec squares[BLOCK_WORDS / SIDE][SIDE];
+
+    UNROLLED (row, SIDE) {
+        UNROLLED (pair, count / SIDE / 2) {
+            const uint8_t *sources[VECTOR_BLOCKS];
             UNROLLED (i, VECTOR_BLOCKS) {
-                const size_t block = (size_t)i * SIDE + row;
-                sources[i] =
-                    in + (block < count ? block : count - 1) * SHA2_BLOCK_SIZE + 16 * square;
+                sources[i] = streams[i * SIDE + row] + at + 32 * pair;
             }
-            rows[row] = swap_bytes(vec_gather(sources));
+            vec_gather_pair(&squares[2 * pair][row], &squares[2 * pair + 1][row], sources);
         }
-        transpose(w + square * SIDE, rows);
+    }
+    UNROLLED (square, count / SIDE) {
+        UNROLLED (row, SIDE) {
+            squares[square][row] = swap_bytes(squares[square][row]);
+        }
+        transpose(out + square * SIDE, squares[square]);
+    }
+}
+
+/* The reverse, to the start of each stream. */
+INLINE void words_scatter(uint8_t *const streams[], const words in[], int count)
+{
+    UNROLLED (square, count / SIDE) {
+        vec columns[SIDE];
+        words rows[SIDE];
+        UNROLLED (t, SIDE) {
+            columns[t] = swap_bytes((vec)in[square * SIDE + t]);
+        }
+        transpose(rows, columns);
+        UNROLLED (row, SIDE) {
+            uint8_t *targets[VECTOR_BLOCKS];
+            UNROLLED (i, VECTOR_BLOCKS) {
+                targets[i] = streams[i * SIDE + row] + 16 * square;
+            }
+            vec_scatter(targets, (vec)rows[row]);
+        }
     }
 }
 #endif
+
+/* Slices up to WIDTH consecutive blocks. If there are fewer, the last one fills the gap. */
+INLINE void words_load_blocks(words w[BLOCK_WORDS], const uint8_t *in, size_t count)
+{
+    const uint8_t *blocks[WIDTH];
+
+    UNROLLED (i, WIDTH) {
+        blocks[i] = in + ((size_t)i < count ? (size_t)i : count - 1) * SHA2_BLOCK_SIZE;
+    }
+    words_gather(w, BLOCK_WORDS, blocks, 0);
+}
 
 #endif

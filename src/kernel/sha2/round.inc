@@ -1,17 +1,8 @@
-/* SHA-2's rounds: on one word if SCALAR_ROUNDS is defined, else on `words`. */
-#ifndef AESHASH_KERNEL_SHA2_ROUNDS_H
-#define AESHASH_KERNEL_SHA2_ROUNDS_H
-
-#include "kernel/sha2/words.h"
-
-#ifdef SCALAR_ROUNDS
-typedef word variable;
-#define VARIABLE(operation) word_##operation
-#else
-typedef words variable;
-#define VARIABLE(operation) words_##operation
-#endif
-
+/*
+ * SHA-2's round, written once for a word and for a vector of them. scalar_rounds.h and
+ * lane_rounds.h each include it, with the type `variable` and VARIABLE(), which names its
+ * operations.
+ */
 #define BIG_SIGMA_OF(a, first, second, third)                                                      \
     VARIABLE(xor3)                                                                                 \
     (VARIABLE(rotate)(a, first), VARIABLE(rotate)(a, second), VARIABLE(rotate)(a, third))
@@ -77,5 +68,3 @@ INLINE void state_feed_forward(variable working[STATE_WORDS], variable chained[S
         chained[i] = working[i] += chained[i];
     }
 }
-
-#endif

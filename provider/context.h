@@ -1,0 +1,33 @@
+/* A digest's context: OpenSSL's calls on it, passed to the core. */
+#ifndef AESHASH_PROVIDER_CONTEXT_H
+#define AESHASH_PROVIDER_CONTEXT_H
+
+#include "provider.h"
+
+struct context {
+    const struct provider *provider;
+    struct hash hash; /* last, since its memory follows it */
+};
+
+void *context_new(const struct provider *provider, enum digest_id id);
+OSSL_FUNC_digest_freectx_fn context_free;
+OSSL_FUNC_digest_dupctx_fn context_duplicate;
+OSSL_FUNC_digest_init_fn context_init;
+OSSL_FUNC_digest_update_fn context_update;
+OSSL_FUNC_digest_final_fn context_final;
+
+/* Both are of one digest. Either may be NULL, where the host has not initialised it. */
+void context_copy(void *to, void *from);
+
+/* With a NULL `out`, gives the size alone. With a NULL `size`, the caller vouches for the room. */
+int context_serialize(void *opaque, unsigned char *out, size_t *size);
+int context_deserialize(void *opaque, const unsigned char *in, size_t size);
+
+/* tree_params.c: the parameters of a Merkle tree. The first judges them, and changes nothing. */
+bool tree_params_read(const struct context *context, const OSSL_PARAM params[],
+                      struct tree_parameters *tree);
+OSSL_FUNC_digest_set_ctx_params_fn tree_params_set;
+OSSL_FUNC_digest_get_ctx_params_fn tree_params_get;
+OSSL_FUNC_digest_settable_ctx_params_fn tree_params_list;
+
+#endif

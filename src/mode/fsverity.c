@@ -1,0 +1,184 @@
+/* The Linux kernel's fs-verity file digest: a tree's root, hashed with its parameters. */
+#include "mode/chain.h"
+#include "mode/merkle.h"
+
+struct fsverity {
+    uint8_t salt_size;
+    uint8_t salt[MAX_SALT_SIZE]; /* filled with zeros */
+    struct merkle tree;
+    struct merkle_batches batches; /* last, since little of it may be in use */
+};
+
+enum { FIXED_SIZE = offsetof(struct fsverity, batches.bytes) };
+
+/* A saved state: log2 of the block size, the salt's size, the salt, and each level's chain. */
+enum { SAVED_SALT_SIZE_AT = 1, SAVED_SALT_AT = 2, SAVED_LEVELS_AT = SAVED_SALT_AT + MAX_SALT_SIZE };
+
+static size_t fsverity_size(const struct digest *digest)
+{
+    (void)digest;
+    return sizeof(struct fsverity);
+}
+
+static struct tree_parameters get_parameters(const struct hash *hash)
+{
+    const struct fsverity *verity = HASH_MEMORY(hash);
+
+    /* A hash that has had no init has no memory to read. */
+    return hash->used > 0
+               ? (struct tree_parameters){verity->tree.block_size, verity->salt, verity->salt_size}
+               : (struct tree_parameters){DEFAULT_TREE_BLOCK, verity->salt, 0};
+}
+
+static void set_parameters(struct hash *hash, const struct tree_parameters *parameters)
+{
+    struct fsverity *verity = HASH_MEMORY(hash);
+    const size_t size = parameters->salt_size;
+
+    if (size > 0) {
+        memmove(verity->salt, parameters->salt, size);
+    }
+    memset(verity->salt + size, 0, MAX_SALT_SIZE - size);
+    verity->salt_size = (uint8_t)size;
+    merkle_start(hash->plan, &verity->tree, parameters);
+    verity->batches.waiting[0] = verity->batches.waiting[1] = verity->batches.used = 0;
+}
+
+static size_t start_fsverity(struct hash *hash)
+{
+    set_parameters(hash, &(struct tree_parameters){.block_size = DEFAULT_TREE_BLOCK});
+    return FIXED_SIZE;
+}
+
+static struct merkle_call begin_call(struct hash *hash, size_t size)
+{
+    struct fsverity *verity = HASH_MEMORY(hash);
+
+    return (struct merkle_call){hash->plan, &verity->tree, &verity->batches, size};
+}
+
+static void end_call(struct hash *hash, const struct merkle_call *call)
+{
+    hash->used = FIXED_SIZE + call->batches->used;
+}
+
+static void absorb_fsverity(struct hash *hash, const uint8_t *input, size_t size)
+{
+    const struct merkle_call call = begin_call(hash, size);
+
+    merkle_append(&call, 0, input, size);
+    end_call(hash, &call);
+}
+
+static void hash_leaf_blocks(const struct hash *hash, const uint8_t *blocks, size_t count,
+                             uint8_t *leaves)
+{
+    const struct merkle *tree = &((const struct fsverity *)HASH_MEMORY(hash))->tree;
+
+    merkle_hash_blocks(hash->plan, tree, count * tree->block_size, blocks, count, leaves);
+}
+
+static void append_leaves(struct hash *hash, const uint8_t *leaves, size_t count)
+{
+    const struct merkle_call call = begin_call(hash, 0);
+
+    merkle_flush(&call, 0);
+    merkle_append(&call, 1, leaves, count * hash->plan->digest->size);
+    end_call(hash, &call);
+}
+
+/* The kernel's struct fsverity_descriptor. */
+static void finish_fsverity(struct hash *hash, uint8_t *out)
+{
+    enum { VERSION = 1, LENGTH_AT = 8, ROOT_AT = 16, SALT_AT = 80, DESCRIPTOR_SIZE = 256 };
+    const struct digest *digest = hash->plan->digest;
+    const struct fsverity *verity = HASH_MEMORY(hash);
+    const struct merkle_call call = begin_call(hash, 0);
+    uint8_t chain[MAX_CHAIN_SIZE];
+    uint8_t descriptor[DESCRIPTOR_SIZE] = {
+        VERSION,
+        digest->primitive->id == PRIMITIVE_SHA256 ? 1 : 2,
+        (uint8_t)__builtin_ctz(verity->tree.block_size),
+        verity->salt_size,
+    };
+
+    store_le64(descriptor + LENGTH_AT, hash->length);
+    if (hash->length > 0) {
+        memcpy(descriptor + ROOT_AT, merkle_root(&call, hash->length), digest->size);
+    }
+    memcpy(descriptor + SALT_AT, verity->salt, MAX_SALT_SIZE);
+    end_call(hash, &call);
+
+    memcpy(chain, digest->iv, digest->primitive->state_size);
+    chain_absorb(hash->plan, chain, 0, descriptor, sizeof descriptor);
+    chain_finish(hash->plan, chain, sizeof descriptor, out);
+    wipe(descriptor, sizeof descriptor);
+    wipe(chain, sizeof chain);
+}
+
+static size_t saved_fsverity_size(const struct digest *digest)
+{
+    return SAVED_LEVELS_AT + MERKLE_LEVELS * stripes_memory_size(digest);
+}
+
+/* What waits is hashed into a copy of the tree, so that the result does not show the batching. */
+static void save_fsverity(const struct hash *hash, uint8_t *out)
+{
+    const struct digest *digest = hash->plan->digest;
+    const struct fsverity *verity = HASH_MEMORY(hash);
+    struct merkle tree = verity->tree;
+    const struct merkle_call call = {hash->plan, &tree, NULL, 0};
+
+    for (int level = BATCHED_LEVELS - 1; level >= 0; level--) {
+        merkle_append(&call, level, verity->batches.bytes + (size_t)level * DATA_BATCH,
+                      verity->batches.waiting[level]);
+    }
+    out[0] = (uint8_t)__builtin_ctz(tree.block_size);
+    out[SAVED_SALT_SIZE_AT] = verity->salt_size;
+    memcpy(out + SAVED_SALT_AT, verity->salt, MAX_SALT_SIZE);
+    for (int level = 0; level < MERKLE_LEVELS; level++) {
+        const struct merkle_level *open = &tree.levels[level];
+        if (open->filled > 0) {
+            memcpy(out + SAVED_LEVELS_AT + level * stripes_memory_size(digest), open->chain,
+                   state_size_of(digest) + open->filled % stripe_size_of(digest));
+        }
+    }
+    wipe(&tree, sizeof tree);
+}
+
+static size_t restore_fsverity(struct hash *hash, uint64_t length, const uint8_t *in)
+{
+    const struct digest *digest = hash->plan->digest;
+    const size_t chain_size = stripes_memory_size(digest);
+    const int log_size = in[0];
+    const struct tree_parameters parameters = {log_size < 64 ? UINT64_C(1) << log_size : 0,
+                                               in + SAVED_SALT_AT, in[SAVED_SALT_SIZE_AT]};
+    struct fsverity *verity = HASH_MEMORY(hash);
+
+    if (check_tree_parameters(&parameters) != HASH_OK) {
+        return 0;
+    }
+    set_parameters(hash, &parameters);
+    for (int level = 0; level < MERKLE_LEVELS; level++) {
+        struct merkle_level *open = &verity->tree.levels[level];
+        open->filled = (uint32_t)(length & (parameters.block_size - 1));
+        memcpy(open->chain, in + SAVED_LEVELS_AT + level * chain_size, chain_size);
+        length = (length >> log_size) * digest->size;
+    }
+    return FIXED_SIZE;
+}
+
+const struct mode fsverity_mode = {
+    .shape = SHAPE_MANY,
+    .check_length = DEFAULT_TREE_BLOCK + 60,
+    .memory_size = fsverity_size,
+    .start = start_fsverity,
+    .absorb = absorb_fsverity,
+    .finish = finish_fsverity,
+    .saved_version = 2,
+    .saved_size = saved_fsverity_size,
+    .save = save_fsverity,
+    .restore = restore_fsverity,
+    .merkle = &(const struct merkle_mode){get_parameters, set_parameters, hash_leaf_blocks,
+                                          append_leaves},
+};

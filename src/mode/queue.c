@@ -1,0 +1,158 @@
+#include "mode/queue.h"
+
+#include "mode/chain.h"
+#include "mode/many.h"
+
+static uint32_t bit_of(int lane)
+{
+    return UINT32_C(1) << lane;
+}
+
+void queue_init(struct queue *queue, const struct plan *plan)
+{
+    const struct kernel *widest = plan->ladders[SHAPE_MANY].rungs[0].kernel;
+
+    queue->plan = plan;
+    queue->lane_count = widest ? (int)widest->width : 1;
+    queue->busy = queue->done = 0;
+    for (int lane = 0; lane < queue->lane_count; lane++) {
+        queue->lanes[lane].begun = false;
+    }
+}
+
+static void stage(struct queue_lane *lane, size_t size)
+{
+    if (size > 0) {
+        memcpy(lane->staged + lane->staged_size, lane->piece, size);
+        lane->staged_size += size;
+        lane->piece += size;
+        lane->piece_size -= size;
+    }
+}
+
+static void stage_padding(struct queue_lane *lane, const struct primitive *primitive)
+{
+    const size_t block = primitive->block_size;
+    const size_t used = lane->staged_size;
+    const size_t size = used + primitive->length_size < block ? block : 2 * block;
+
+    memset(lane->staged + used, 0, size - used);
+    lane->staged[used] = PADDING_MARK;
+    store_be64(lane->staged + size - sizeof lane->length, 8 * lane->length);
+    lane->staged_size = size;
+    lane->padded = true;
+}
+
+/* Points the lane at its next whole blocks. Returns false if its piece holds no more. */
+static bool find_run(struct queue_lane *lane, const struct primitive *primitive)
+{
+    const size_t block = primitive->block_size;
+
+    if (lane->padded) {
+        return false;
+    }
+    if (lane->staged_size == 0 && lane->piece_size >= block) {
+        lane->run = lane->piece;
+        lane->run_size = lane->piece_size & ~(block - 1);
+        lane->piece += lane->run_size;
+        lane->piece_size -= lane->run_size;
+        return true;
+    }
+
+    const size_t missing = block - lane->staged_size;
+    stage(lane, lane->piece_size < missing ? lane->piece_size : missing);
+    if (lane->staged_size < block) {
+        if (!lane->last_piece) {
+            return false;
+        }
+        stage_padding(lane, primitive);
+    }
+    lane->run = lane->staged;
+    lane->run_size = lane->staged_size;
+    lane->staged_size = 0;
+    return true;
+}
+
+static void go_on(struct queue *queue, int lane)
+{
+    if (find_run(&queue->lanes[lane], queue->plan->digest->primitive)) {
+        queue->busy |= bit_of(lane);
+    } else {
+        queue->busy &= ~bit_of(lane);
+        queue->done |= bit_of(lane);
+    }
+}
+
+void queue_feed(struct queue *queue, int lane, const uint8_t *piece, size_t size, bool last)
+{
+    const struct digest *digest = queue->plan->digest;
+    struct queue_lane *fed = &queue->lanes[lane];
+
+    if (!fed->begun) {
+        memcpy(fed->state, digest->iv, digest->primitive->state_size);
+        fed->length = fed->staged_size = 0;
+        fed->padded = false;
+        fed->begun = true;
+    }
+    fed->piece = piece;
+    fed->piece_size = size;
+    fed->length += size;
+    fed->last_piece = last;
+    go_on(queue, lane);
+}
+
+/* Advances all busy lanes as far as the shortest run among them goes. */
+static void step(struct queue *queue)
+{
+    struct streams streams;
+
+    streams.count = streams.call_size = streams.ahead = streams.length = 0;
+    streams.size = SIZE_MAX;
+    for (uint32_t left = queue->busy; left; left &= left - 1) {
+        struct queue_lane *lane = &queue->lanes[__builtin_ctz(left)];
+        streams.states[streams.count] = lane->state;
+        streams.blocks[streams.count++] = lane->run;
+        streams.call_size += lane->run_size;
+        streams.size = lane->run_size < streams.size ? lane->run_size : streams.size;
+    }
+    many_advance(queue->plan, &streams);
+    for (uint32_t left = queue->busy; left; left &= left - 1) {
+        struct queue_lane *lane = &queue->lanes[__builtin_ctz(left)];
+        lane->run += streams.size;
+        lane->run_size -= streams.size;
+        if (lane->run_size == 0) {
+            go_on(queue, __builtin_ctz(left));
+        }
+    }
+}
+
+int queue_run(struct queue *queue)
+{
+    while (!queue->done) {
+        if (!queue->busy) {
+            return QUEUE_IDLE;
+        }
+        step(queue);
+    }
+
+    const int lane = __builtin_ctz(queue->done);
+    queue->done &= ~bit_of(lane);
+    return lane;
+}
+
+bool queue_take(struct queue *queue, int lane, uint8_t *digest)
+{
+    if (!queue->lanes[lane].padded) {
+        return false;
+    }
+    memcpy(digest, queue->lanes[lane].state, queue->plan->digest->size);
+    queue_drop(queue, lane);
+    return true;
+}
+
+void queue_drop(struct queue *queue, int lane)
+{
+    queue->lanes[lane].begun = false;
+    queue->busy &= ~bit_of(lane);
+    queue->done &= ~bit_of(lane);
+}

@@ -1,0 +1,88 @@
+#include "select/selection.h"
+
+#include <string.h>
+
+#include "compiler.h"
+#include "select/policy.h"
+
+enum { MAX_CANDIDATES = 24 };
+
+bool kernel_serves(const struct kernel *kernel, const struct need *need, cpu_features features)
+{
+    return kernel->primitive == need->primitive && kernel->shape == need->shape &&
+           (kernel->needs & ~(features & ~need->forgoes)) == 0 &&
+           (need->shape != SHAPE_LANES || kernel->width <= need->lanes);
+}
+
+/* Ends the list with NULL. */
+static void find_candidates(const struct kernel *candidates[MAX_CANDIDATES + 1],
+                            const struct selection *selection, const struct need *need)
+{
+    int count = 0;
+
+    for (const struct kernel *const *list = selection->kernels; *list; list++) {
+        for (const struct kernel *kernel = *list; kernel->backend; kernel++) {
+            if (kernel_serves(kernel, need, selection->cpu.features) && count < MAX_CANDIDATES) {
+                candidates[count++] = kernel;
+            }
+        }
+    }
+    candidates[count] = NULL;
+}
+
+static const struct kernel *kernel_named(const struct kernel *const *candidates,
+                                         const char *backend)
+{
+    while (*candidates && strcmp((*candidates)->backend, backend) != 0) {
+        candidates++;
+    }
+    return *candidates;
+}
+
+static bool rule_applies(const struct rule *rule, struct cpu cpu, const struct need *need)
+{
+    return (rule->primitives >> need->primitive & 1) && (rule->designs >> cpu.design & 1) &&
+           (rule->unless & cpu.features) == 0;
+}
+
+/* Whether some call that the rule would take gets past the rungs so far. */
+static bool is_reachable(const struct ladder *ladder, const struct rule *rule)
+{
+    return !ladder_pick(ladder, rule->least_bytes, rule->least_messages);
+}
+
+static bool passes(struct selection *selection, const struct kernel *kernel, size_t lanes)
+{
+    for (int i = 0; i < selection->verdict_count; i++) {
+        if (selection->verdicts[i].kernel == kernel && selection->verdicts[i].lanes == lanes) {
+            return selection->verdicts[i].passed;
+        }
+    }
+
+    const bool passed = !selection->vet || selection->vet(kernel, lanes);
+    if (selection->verdict_count < COUNT_OF(selection->verdicts)) {
+        selection->verdicts[selection->verdict_count++] =
+            (struct verdict){kernel, (uint32_t)lanes, passed};
+    }
+    return passed;
+}
+
+bool select_ladder(struct ladder *ladder, struct selection *selection, const struct need *need)
+{
+    const struct kernel *candidates[MAX_CANDIDATES + 1];
+    int count = 0;
+
+    *ladder = (struct ladder){0};
+    find_candidates(candidates, selection, need);
+    for (const struct rule *rule = policy[need->shape]; rule->backend && count < MAX_RUNGS;
+         rule++) {
+        if (!rule_applies(rule, selection->cpu, need) || !is_reachable(ladder, rule)) {
+            continue;
+        }
+        const struct kernel *kernel = kernel_named(candidates, rule->backend);
+        if (kernel && passes(selection, kernel, need->lanes)) {
+            ladder->rungs[count++] = (struct rung){kernel, rule->least_bytes, rule->least_messages};
+        }
+    }
+    return need->shape == SHAPE_MANY || ladder_pick(ladder, 0, 0);
+}

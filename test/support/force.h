@@ -1,0 +1,42 @@
+/* Overrules the policy, for tests and benchmarks. This needs no cmocka. */
+#ifndef AESHASH_TEST_FORCE_H
+#define AESHASH_TEST_FORCE_H
+
+#include "aeshash.h"
+
+/* This build's kernel number n, or NULL past the last. */
+static inline const struct kernel *built_kernel(int n)
+{
+    for (const struct kernel *const *list = built_kernels; *list; list++) {
+        for (const struct kernel *kernel = *list; kernel->backend; kernel++) {
+            if (n-- == 0) {
+                return kernel;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* Likewise, among those of one shape that can serve a digest on a CPU with these features. */
+static inline const struct kernel *serving_kernel(const struct digest *digest, enum shape shape,
+                                                  cpu_features features, int n)
+{
+    const struct need need = plan_need(digest, shape);
+
+    for (const struct kernel *const *list = built_kernels; *list; list++) {
+        for (const struct kernel *kernel = *list; kernel->backend; kernel++) {
+            if (kernel_serves(kernel, &need, features) && n-- == 0) {
+                return kernel;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* Gives the kernel every call of its shape. */
+static inline void force_kernel(struct plan *plan, const struct kernel *kernel)
+{
+    plan->ladders[kernel->shape] = (struct ladder){{{.kernel = kernel}}};
+}
+
+#endif
