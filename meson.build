@@ -16,6 +16,15 @@ add_project_arguments(
   language: 'c',
 )
 
+# On Windows, gcc spills AVX registers with aligned moves to a stack that it has not aligned.
+windows = host_machine.system() == 'windows'
+if windows and host_machine.cpu_family() == 'x86_64' and cc.get_id() == 'gcc'
+  add_project_arguments(
+    cc.get_supported_arguments('-Wa,-muse-unaligned-vector-move', checked: 'require'),
+    language: 'c',
+  )
+endif
+
 # See src/compiler.h.
 instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
 if instrumented
@@ -39,20 +48,25 @@ if modulesdir == ''
 endif
 modulesdir = prefix / modulesdir
 
+# Elsewhere than in ELF, the compiler's visibility is enough to leave one export.
+module_link_args = []
+if host_machine.system() not in ['darwin', 'windows']
+  module_link_args += '-Wl,--version-script=' + exports
+  # A sanitizer's runtime may be left for the host to bring.
+  module_link_args += instrumented ? [] : ['-Wl,-z,defs']
+endif
+
 module = shared_module(
   'aeshash',
   name_prefix: '',
   link_whole: provider_library,
   link_with: core_library,
-  # A sanitizer's runtime may be left for the host to bring.
-  link_args: ['-Wl,--version-script=' + exports] + (instrumented ? [] : ['-Wl,-z,defs']),
+  link_args: module_link_args,
   link_depends: exports,
   install: true,
   install_dir: modulesdir,
 )
-
-subdir('provider/config')
-config_command = executable('aeshash-config', dependencies: config_naming['built'])
+installed_module = modulesdir / import('fs').name(module.full_path())
 
 # OpenSSL is silent about a module that it cannot find, so each copy of a snippet says where it is.
 with_module = [python, files('provider/with_module.py'), '@INPUT@']
@@ -66,12 +80,20 @@ foreach snippet : ['aeshash.cnf', 'aeshash-sha2.cnf']
     configure_file(
       input: 'conf' / snippet,
       output: snippet + '.installed',
-      command: with_module + [modulesdir / 'aeshash.so', '@OUTPUT@'],
+      command: with_module + [installed_module, '@OUTPUT@'],
     ),
     rename: snippet,
     install_dir: get_option('datadir') / 'aeshash',
   )
 endforeach
+
+# The commands and the tests need POSIX.
+if windows
+  subdir_done()
+endif
+
+subdir('provider/config')
+config_command = executable('aeshash-config', dependencies: config_naming['built'])
 
 install_man(
   configure_file(

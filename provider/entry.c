@@ -5,6 +5,12 @@
 #include "params.h"
 #include "provider.h"
 
+#ifdef _WIN32
+#define EXPORTED __declspec(dllexport)
+#else
+#define EXPORTED __attribute__((visibility("default")))
+#endif
+
 #define PARAM_BACKENDS "backends"
 #define PARAM_FALLBACKS "fallbacks"
 
@@ -134,10 +140,8 @@ static bool make_plans(struct provider *provider, struct selection *selection)
     return true;
 }
 
-__attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HANDLE *handle,
-                                                              const OSSL_DISPATCH *in,
-                                                              const OSSL_DISPATCH **out,
-                                                              void **provctx)
+EXPORTED int OSSL_provider_init(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *in,
+                                const OSSL_DISPATCH **out, void **provctx)
 {
     static const OSSL_DISPATCH functions[] = {
         {OSSL_FUNC_PROVIDER_TEARDOWN, (void (*)(void))teardown},

@@ -117,6 +117,8 @@ const char *host_environment(const char *name)
 {
 #ifdef __linux__
     return secure_getenv(name);
+#elif defined(_WIN32)
+    return getenv(name);
 #else
     return getuid() == geteuid() && getgid() == getegid() ? getenv(name) : NULL;
 #endif

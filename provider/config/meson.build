@@ -15,7 +15,7 @@ config_library = static_library(
 config_naming = {}
 foreach place, path : {
   'built': module.full_path(),
-  'installed': modulesdir / import('fs').name(module.full_path()),
+  'installed': installed_module,
 }
   source = configure_file(
     input: 'module_path.c.in',

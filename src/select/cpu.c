@@ -4,12 +4,11 @@
 
 #include "compiler.h"
 
-#if defined(__x86_64__) || defined(__aarch64__)
-static cpu_features if_all_set(uint64_t reported, uint64_t bits, cpu_features feature)
+__attribute__((unused)) static cpu_features if_all_set(uint64_t reported, uint64_t bits,
+                                                       cpu_features feature)
 {
     return (reported & bits) == bits ? feature : 0;
 }
-#endif
 
 #if defined(__x86_64__)
 #include <cpuid.h>
@@ -63,18 +62,52 @@ static struct cpu reported_cpu(void)
     return (struct cpu){features, cpu_x86_design((const char *)name, basic.eax, features)};
 }
 
-#elif defined(__aarch64__) && defined(__linux__)
+#elif defined(__aarch64__) && (defined(__linux__) || defined(__FreeBSD__))
 #include <sys/auxv.h>
+
+static unsigned long hardware_capabilities(void)
+{
+#ifdef __linux__
+    return getauxval(AT_HWCAP);
+#else
+    unsigned long hwcap;
+
+    return elf_aux_info(AT_HWCAP, &hwcap, sizeof hwcap) == 0 ? hwcap : 0;
+#endif
+}
 
 static struct cpu reported_cpu(void)
 {
-    const unsigned long hwcap = getauxval(AT_HWCAP);
+    const unsigned long hwcap = hardware_capabilities();
 
     /* Compilers enable the SHA-512 and SHA-3 instructions with one switch. */
     const cpu_features features =
         if_all_set(hwcap, HWCAP_ASIMD, CPU_NEON) | if_all_set(hwcap, HWCAP_AES, CPU_AES) |
         if_all_set(hwcap, HWCAP_PMULL, CPU_CLMUL) | if_all_set(hwcap, HWCAP_SHA2, CPU_SHA256) |
         if_all_set(hwcap, HWCAP_SHA512 | HWCAP_SHA3, CPU_SHA512);
+    return (struct cpu){features, DESIGN_UNKNOWN};
+}
+
+#elif defined(__aarch64__) && defined(__APPLE__)
+#include <sys/sysctl.h>
+
+static bool system_reports(const char *name)
+{
+    int value = 0;
+    size_t size = sizeof value;
+
+    return sysctlbyname(name, &value, &size, NULL, 0) == 0 && value != 0;
+}
+
+/* Every 64-bit Apple CPU has AES, PMULL and SHA-256, though macOS 11 has no names for them. */
+static struct cpu reported_cpu(void)
+{
+    cpu_features features = CPU_NEON | CPU_AES | CPU_CLMUL | CPU_SHA256;
+
+    if (system_reports("hw.optional.armv8_2_sha512") &&
+        system_reports("hw.optional.armv8_2_sha3")) {
+        features |= CPU_SHA512;
+    }
     return (struct cpu){features, DESIGN_UNKNOWN};
 }
 

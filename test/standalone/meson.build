@@ -1,5 +1,5 @@
 executable('transcript', 'transcript.c', dependencies: core, build_by_default: false)
 
-if host_machine.cpu_family() == 'aarch64'
+if host_machine.cpu_family() == 'aarch64' and host_machine.system() == 'linux'
   shared_module('no_crypto', 'no_crypto.c', name_prefix: '')
 endif

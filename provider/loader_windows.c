@@ -1,0 +1,29 @@
+#include "loader.h"
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+/* NULL if the address lies in no file. */
+static HMODULE file_holding(loader_function *function, DWORD flags)
+{
+    const union {
+        loader_function *function;
+        const char *name;
+    } address = {function};
+    HMODULE file;
+
+    flags |= GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS;
+    return GetModuleHandleExA(flags, address.name, &file) ? file : NULL;
+}
+
+loader_function *loader_find(loader_function *neighbour, const char *name)
+{
+    HMODULE file = file_holding(neighbour, GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT);
+
+    return file ? (loader_function *)GetProcAddress(file, name) : NULL;
+}
+
+bool loader_pin_module(void)
+{
+    return file_holding((loader_function *)file_holding, GET_MODULE_HANDLE_EX_FLAG_PIN) != NULL;
+}
