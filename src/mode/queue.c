@@ -150,6 +150,13 @@ bool queue_take(struct queue *queue, int lane, uint8_t *digest)
     return true;
 }
 
+/* A returned lane has used up its piece and its run, so its pointers no longer matter. */
+void queue_move(struct queue *to, int to_lane, struct queue *from, int from_lane)
+{
+    to->lanes[to_lane] = from->lanes[from_lane];
+    queue_drop(from, from_lane);
+}
+
 void queue_drop(struct queue *queue, int lane)
 {
     queue->lanes[lane].begun = false;

@@ -52,6 +52,10 @@ int queue_run(struct queue *queue);
 /* If the returned lane's message has ended, writes its digest and makes the lane idle. */
 bool queue_take(struct queue *queue, int lane, uint8_t *digest);
 
+/* Hands a returned lane's message to an idle lane of a queue with the same plan, to be fed there.
+ */
+void queue_move(struct queue *to, int to_lane, struct queue *from, int from_lane);
+
 /* Gives up a lane's message, and makes it idle. */
 void queue_drop(struct queue *queue, int lane);
 
