@@ -69,6 +69,10 @@ endforeach
 subdir('assurance')
 subdir('fuzz')
 
+if not meson.is_cross_build()
+  subdir('sum')
+endif
+
 # These run the machine's own programs, which cannot load a foreign or instrumented module.
 if not meson.is_cross_build() and not instrumented
   subdir('cli')

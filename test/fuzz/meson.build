@@ -1,13 +1,13 @@
 steered = static_library('steered', 'steered.c', dependencies: testing)
 
-foreach name : ['calls', 'deserialize', 'settings']
+foreach name : ['calls', 'deserialize', 'list', 'settings']
   target = static_library(f'target_@name@', name + '.c', dependencies: testing)
   replay = executable(
     f'replay_@name@',
     'replay.c',
     c_args: f'-DKEPT_INPUTS="fuzz-@name@.txt"',
     dependencies: testing,
-    link_with: [target, steered],
+    link_with: [target, steered, sum_library],
   )
   test(f'replay_@name@', replay, suite: 'fuzz', env: test_env, timeout: test_timeout)
 
@@ -17,7 +17,7 @@ foreach name : ['calls', 'deserialize', 'settings']
       dependencies: testing,
       link_args: '-fsanitize=fuzzer',
       link_whole: target,
-      link_with: steered,
+      link_with: [steered, sum_library],
     )
   endif
 endforeach

@@ -1,0 +1,81 @@
+#include "sum/algorithm.h"
+
+#include <stdio.h>
+
+#include "sum/line.h"
+#include "sum/memory.h"
+
+static struct selection selection;
+static const struct tree_parameters *tree_parameters;
+
+static struct slot {
+    bool tried, works;
+    struct algorithm algorithm;
+} slots[DIGEST_COUNT];
+
+void algorithms_start(const struct tree_parameters *tree)
+{
+    const struct raw_settings raw = {.cpu_disable_variable = getenv(CPU_DISABLE_VARIABLE)};
+    struct settings settings;
+
+    settings_parse(&settings, &raw);
+    if (settings.problem[0] != '\0') {
+        die(NULL, "%s", settings.problem);
+    }
+    plan_start_selection(&selection, settings.disabled);
+    tree_parameters = tree;
+}
+
+static bool make(struct algorithm *algorithm, const struct digest *digest)
+{
+    struct plan *plan = &algorithm->plan;
+
+    if (!plan_make(plan, digest, &selection)) {
+        return false;
+    }
+    algorithm->has_queue = plan_add_queue(plan, &selection);
+    algorithm->tree = digest_is_merkle(digest) ? tree_parameters : NULL;
+    for (int i = 0; plan_fallback(&selection, digest, i); i++) {
+        complain(tag_of(digest), "the back end %s failed its self-check, and is not used",
+                 plan_fallback(&selection, digest, i));
+    }
+
+    void *scratch = reallocate(NULL, plan->hash_size);
+    const bool works = plan_check(plan, scratch);
+    free(scratch);
+    return works;
+}
+
+const struct algorithm *algorithm_for(const struct digest *digest)
+{
+    struct slot *slot = &slots[digest_id(digest)];
+
+    if (!slot->tried) {
+        slot->tried = true;
+        slot->works = make(&slot->algorithm, digest);
+    }
+    return slot->works ? &slot->algorithm : NULL;
+}
+
+static void print_row(const char *name, const char *standing, const char *backend)
+{
+    char row[128];
+
+    snprintf(row, sizeof row, "%-24s%-14s%s", name, standing, backend);
+    print_line(row);
+}
+
+void algorithms_list(void)
+{
+    print_row("Digest", "Standing", "Back end");
+    for (enum standing standing = STANDING_STANDARD; standing <= STANDING_BROKEN; standing++) {
+        for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
+            if (digest->standing == standing) {
+                const struct algorithm *algorithm = algorithm_for(digest);
+
+                print_row(tag_of(digest), standing_name(standing),
+                          algorithm ? plan_backend(&algorithm->plan) : "none");
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+#include "sum/records.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "sum/input.h"
+#include "sum/memory.h"
+#include "sum/pool.h"
+
+/* getdelim() has no limit, and cannot say whether it would block. */
+enum { LONGEST_RECORD = 1 << 20, READ_SIZE = 64 * 1024 };
+
+void records_open(struct records *records, const char *name, char separator)
+{
+    *records = (struct records){.descriptor = open_named(name), .separator = separator};
+    records->error = records->descriptor < 0 ? errno : 0;
+    records->buffer = reallocate(NULL, LONGEST_RECORD + READ_SIZE);
+}
+
+static void read_more(struct records *records)
+{
+    records->end -= records->start;
+    if (records->start > 0) {
+        memmove(records->buffer, records->buffer + records->start, records->end);
+    }
+    records->start = 0;
+    records->searched = records->end;
+
+    pool_work_until_readable(records->descriptor);
+    const ssize_t count = read(records->descriptor, records->buffer + records->end, READ_SIZE);
+    if (count < 0) {
+        records->error = errno;
+    } else if (count > 0) {
+        records->end += (size_t)count;
+    } else {
+        records->ended = true;
+        if (records->end > 0) {
+            records->buffer[records->end++] = records->separator;
+        }
+    }
+}
+
+char *records_next(struct records *records, size_t *length)
+{
+    while (!records->error) {
+        char *record = records->buffer + records->start;
+        char *separator = memchr(records->buffer + records->searched, records->separator,
+                                 records->end - records->searched);
+
+        *length = separator ? (size_t)(separator - record) : records->end - records->start;
+        if (*length > LONGEST_RECORD) {
+            records->error = ERROR_LONG_RECORD;
+        } else if (separator) {
+            *separator = '\0';
+            records->start = records->searched = records->start + *length + 1;
+            return record;
+        } else if (records->ended) {
+            break;
+        } else {
+            read_more(records);
+        }
+    }
+    return NULL;
+}
+
+int records_close(struct records *records)
+{
+    if (records->descriptor >= 0) {
+        close_named(records->descriptor);
+    }
+    free(records->buffer);
+    return records->error;
+}

@@ -1,0 +1,67 @@
+#include "sum/single.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum { USUAL_PIECE_SIZE = 128 * 1024 };
+
+bool single_init(struct single *single)
+{
+    size_t largest = sizeof(struct hash);
+
+    for (int id = 0; id < DIGEST_COUNT; id++) {
+        const size_t size = plan_hash_size(&digests[id]);
+
+        largest = size > largest ? size : largest;
+    }
+    single->busy = false;
+    single->hash = malloc(largest);
+    return single->hash != NULL;
+}
+
+void single_free(struct single *single)
+{
+    free(single->hash);
+}
+
+/* The core refuses only what the command never asks for, but a refusal must not pass unseen. */
+static void expect_success(struct single *single, enum hash_status status)
+{
+    if (status != HASH_OK) {
+        input_end(&single->input, status == HASH_MESSAGE_TOO_LONG ? EFBIG : EINVAL);
+    }
+}
+
+void single_begin(struct single *single, const struct input *input)
+{
+    const struct algorithm *algorithm = input->job->algorithm;
+
+    single->busy = true;
+    single->input = *input;
+    single->piece_size = USUAL_PIECE_SIZE;
+    hash_create(single->hash, &algorithm->plan);
+    hash_init(single->hash);
+    if (algorithm->tree) {
+        const size_t block_for_each_lane = MAX_LANES * (size_t)algorithm->tree->block_size;
+
+        if (block_for_each_lane > single->piece_size) {
+            single->piece_size = block_for_each_lane;
+        }
+        expect_success(single, hash_set_parameters(single->hash, algorithm->tree));
+    }
+}
+
+struct job *single_advance(struct single *single)
+{
+    struct input *input = &single->input;
+    const size_t size = input_read(input, single->piece, single->piece_size);
+
+    expect_success(single, hash_update(single->hash, single->piece, size));
+    if (!input->ended) {
+        return NULL;
+    }
+    expect_success(single, hash_final(single->hash, input->job->digest, MAX_DIGEST_SIZE));
+    hash_wipe(single->hash);
+    single->busy = false;
+    return input_close(input);
+}

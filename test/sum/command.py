@@ -1,0 +1,79 @@
+"""Runs aeshashsum. Names and output are bytes throughout, since a name can hold any."""
+
+import hashlib
+import os
+import random
+import subprocess
+import unittest
+
+from support import BUILD, CommandTest, environment_with
+
+AESHASHSUM = BUILD / "aeshashsum"
+PATIENCE = 120  # seconds, after which the command counts as hung
+
+plain_build_only = unittest.skipIf(
+    os.environ["AESHASH_TEST_INSTRUMENTED"], "a sanitizer needs memory and threads of its own"
+)
+
+
+def sha256(content):
+    return hashlib.sha256(content).hexdigest().encode()
+
+
+def line(content, name):
+    return sha256(content) + b"  " + os.fsencode(name) + b"\n"
+
+
+class SumTest(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.random = random.Random(os.environ.get("AESHASH_TEST_SEED", "1"))
+
+    def write(self, name, content):
+        (self.folder / os.fsdecode(name)).parent.mkdir(parents=True, exist_ok=True)
+        return super().write(os.fsdecode(name), content)
+
+    def write_random(self, sizes):
+        """Returns the names, and sha256sum's list of them."""
+        files = {f"f{number}": self.random.randbytes(size) for number, size in enumerate(sizes)}
+        for name, content in files.items():
+            self.write(name, content)
+        return list(files), b"".join(line(content, name) for name, content in files.items())
+
+    def start(self, *command, environment=None, **streams):
+        process = subprocess.Popen(
+            [str(part) if isinstance(part, int) else part for part in command],
+            cwd=self.folder,
+            env=environment_with({"LC_ALL": "C.UTF-8", **(environment or {})}),
+            **{**dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE), **streams},
+        )
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
+
+    def finish(self, process, given=None):
+        """Returns the exit status, the output and the messages."""
+        output, messages = process.communicate(given, timeout=PATIENCE)
+        # A sanitizer's exit status can pass for the command's own.
+        self.assertNotRegex(messages or b"", b"Sanitizer|runtime error")
+        return process.returncode, output, messages
+
+    def attempt(self, *arguments, given=None, before=(), **options):
+        return self.finish(self.start(*before, AESHASHSUM, *arguments, **options), given)
+
+    def sum(self, *arguments, **options):
+        """The output of a run that succeeds without a message."""
+        status, output, messages = self.attempt(*arguments, **options)
+        self.assertEqual((status, messages), (0, b""))
+        return output
+
+    def failure(self, *arguments, output=b"", **options):
+        """The messages of a run that fails."""
+        status, actual, messages = self.attempt(*arguments, **options)
+        self.assertEqual((status, actual or b""), (1, output), messages)
+        return messages
+
+    def output_of(self, *command):
+        status, output, messages = self.finish(self.start(*command))
+        self.assertEqual(status, 0, messages)
+        return output

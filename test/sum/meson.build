@@ -1,0 +1,15 @@
+sum_env = test_env
+sum_env.set('PYTHONPATH', meson.current_source_dir() / '..' / 'cli')
+sum_env.set('AESHASH_TEST_INSTRUMENTED', instrumented ? 'yes' : '')
+
+foreach name : ['coreutils', 'digests', 'hazards', 'options']
+  test(
+    'sum_' + name,
+    python,
+    args: ['-B', files(f'test_@name@.py')],
+    suite: ['cli', 'sum'],
+    env: sum_env,
+    depends: aeshashsum,
+    timeout: test_timeout,
+  )
+endforeach
