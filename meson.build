@@ -68,10 +68,6 @@ module = shared_module(
 )
 installed_module = modulesdir / import('fs').name(module.full_path())
 
-subdir('src/sum')
-aeshashsum = executable('aeshashsum', dependencies: sum_command, install: true)
-install_man('docs/aeshashsum.1')
-
 # OpenSSL is silent about a module that it cannot find, so each copy of a snippet says where it is.
 with_module = [python, files('provider/with_module.py'), '@INPUT@']
 foreach snippet : ['aeshash.cnf', 'aeshash-sha2.cnf']
@@ -95,6 +91,16 @@ endforeach
 if windows
   subdir_done()
 endif
+
+subdir('src/sum')
+aeshashsum = executable('aeshashsum', dependencies: sum_command, install: true)
+executable(
+  'aeshashsum-static',
+  dependencies: sum_command,
+  link_args: '-static',
+  build_by_default: false,
+)
+install_man('docs/aeshashsum.1')
 
 subdir('provider/config')
 config_command = executable('aeshash-config', dependencies: config_naming['built'])

@@ -89,6 +89,7 @@ static struct cpu reported_cpu(void)
 }
 
 #elif defined(__aarch64__) && defined(__APPLE__)
+#include <stdbool.h>
 #include <sys/sysctl.h>
 
 static bool system_reports(const char *name)
