@@ -19,6 +19,8 @@ install_zig() {
     PATH=$tools/bin:$PATH
     ZIG=$(python3 -c 'import ziglang; print(ziglang.__path__[0])')/zig
     export ZIG_GLOBAL_CACHE_DIR=$ROOT/build-zig/cache ZIG_LOCAL_CACHE_DIR=$ROOT/build-zig/cache
+    # While meson probes it, zig leaves an empty a.o in the current folder.
+    cd "$ROOT/build-zig" || exit
 }
 
 # stand_in_for_libcrypto TARGET FILE: aeshash-config links to empty functions with the real names.
