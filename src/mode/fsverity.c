@@ -130,7 +130,7 @@ static void save_fsverity(const struct hash *hash, uint8_t *out)
     const struct merkle_call call = {hash->plan, &tree, NULL, 0};
 
     for (int level = BATCHED_LEVELS - 1; level >= 0; level--) {
-        merkle_append(&call, level, verity->batches.bytes + (size_t)level * DATA_BATCH,
+        merkle_append(&call, level, merkle_waiting(&verity->batches, level),
                       verity->batches.waiting[level]);
     }
     out[0] = (uint8_t)__builtin_ctz(tree.block_size);

@@ -27,21 +27,32 @@ void merkle_start(const struct plan *plan, struct merkle *tree,
     }
 }
 
-/* A SHA-2 state is its digest, so each stream runs in the place of its result. */
+/* Whole blocks at hand, of which a batch takes the first few. */
+struct blocks {
+    const uint8_t *first;
+    size_t taken, count;
+};
+
+/*
+ * Hashes what is taken of the blocks that have waited, and then of the new ones. A SHA-2 state is
+ * its digest, so each stream runs in the place of its result.
+ */
 static void hash_batch(const struct plan *plan, const struct merkle *tree, size_t call_size,
-                       const uint8_t *blocks, size_t count, size_t count_after, uint8_t *digests)
+                       struct blocks waited, struct blocks fresh, uint8_t *digests)
 {
     const size_t digest_size = plan->digest->size;
+    const size_t block_size = tree->block_size;
     struct streams streams;
 
-    streams.count = count;
-    streams.size = tree->block_size;
+    streams.count = waited.taken + fresh.taken;
+    streams.size = block_size;
     streams.call_size = call_size;
-    streams.ahead = least(count_after, MAX_LANES) * tree->block_size;
-    streams.length = tree->prefix_size + tree->block_size;
-    for (size_t i = 0; i < count; i++) {
+    streams.ahead = waited.taken > 0 ? 0 : least(fresh.count - fresh.taken, MAX_LANES) * block_size;
+    streams.length = tree->prefix_size + block_size;
+    for (size_t i = 0; i < streams.count; i++) {
         streams.states[i] = memcpy(digests + i * digest_size, tree->primed, digest_size);
-        streams.blocks[i] = blocks + i * tree->block_size;
+        streams.blocks[i] = i < waited.taken ? waited.first + i * block_size
+                                             : fresh.first + (i - waited.taken) * block_size;
     }
     many_advance(plan, &streams);
 }
@@ -49,10 +60,11 @@ static void hash_batch(const struct plan *plan, const struct merkle *tree, size_
 void merkle_hash_blocks(const struct plan *plan, const struct merkle *tree, size_t call_size,
                         const uint8_t *blocks, size_t count, uint8_t *digests)
 {
-    for (size_t done = 0, batch; done < count; done += batch) {
-        batch = least(count - done, MAX_LANES);
-        hash_batch(plan, tree, call_size, blocks + done * tree->block_size, batch,
-                   count - done - batch, digests + done * plan->digest->size);
+    for (size_t done = 0; done < count; done += MAX_LANES) {
+        const struct blocks left = {blocks + done * tree->block_size,
+                                    least(count - done, MAX_LANES), count - done};
+        hash_batch(plan, tree, call_size, (struct blocks){0}, left,
+                   digests + done * plan->digest->size);
     }
 }
 
@@ -80,41 +92,48 @@ static size_t extend_block(const struct merkle_call *call, int level, const uint
     return size;
 }
 
-/* Takes one batch of the `count` whole blocks at hand. Returns how many bytes that is. */
-static size_t take_blocks(const struct merkle_call *call, int level, const uint8_t *blocks,
-                          size_t count)
+static void take_batch(const struct merkle_call *call, int level, struct blocks waited,
+                       struct blocks fresh)
 {
-    const size_t batch = least(count, MAX_LANES);
-    const size_t size = batch * call->plan->digest->size;
+    const size_t size = (waited.taken + fresh.taken) * call->plan->digest->size;
     uint8_t digests[MAX_LANES * MAX_DIGEST_SIZE];
 
-    hash_batch(call->plan, call->tree, call->size, blocks, batch, count - batch, digests);
+    hash_batch(call->plan, call->tree, call->size, waited, fresh, digests);
     merkle_append(call, level + 1, digests, size);
     wipe(digests, size);
-    return batch * call->tree->block_size;
+}
+
+/* The whole blocks among these bytes. A batch takes up to `most` of them. */
+static struct blocks whole_blocks(const struct merkle *tree, const uint8_t *bytes, size_t size,
+                                  size_t most)
+{
+    const size_t count = divide_by_power(size, tree->block_size);
+
+    return (struct blocks){bytes, least(count, most), count};
 }
 
 static void hash_in_place(const struct merkle_call *call, int level, const uint8_t *bytes,
                           size_t size)
 {
-    while (size > 0) {
-        const size_t count = divide_by_power(size, call->tree->block_size);
-        const size_t taken = count > 0 && call->tree->levels[level].filled == 0
-                                 ? take_blocks(call, level, bytes, count)
-                                 : extend_block(call, level, bytes, size);
-        bytes += taken;
-        size -= taken;
+    for (size_t taken; size > 0; bytes += taken, size -= taken) {
+        if (size < call->tree->block_size || call->tree->levels[level].filled > 0) {
+            taken = extend_block(call, level, bytes, size);
+        } else {
+            const struct blocks blocks = whole_blocks(call->tree, bytes, size, MAX_LANES);
+            take_batch(call, level, (struct blocks){0}, blocks);
+            taken = blocks.taken * call->tree->block_size;
+        }
     }
-}
-
-static bool is_batched(const struct merkle_call *call, int level)
-{
-    return call->batches && level < BATCHED_LEVELS;
 }
 
 static size_t batch_room(int level)
 {
     return level == 0 ? DATA_BATCH : DIGEST_BATCH;
+}
+
+static bool is_batched(const struct merkle_call *call, int level)
+{
+    return call->batches && level < BATCHED_LEVELS && call->tree->block_size < batch_room(level);
 }
 
 /* Makes these many more bytes wait, and returns their place. */
@@ -134,11 +153,21 @@ void merkle_flush(const struct merkle_call *call, int level)
     if (is_batched(call, level)) {
         const size_t size = call->batches->waiting[level];
         call->batches->waiting[level] = 0;
-        hash_in_place(call, level, call->batches->bytes + (size_t)level * DATA_BATCH, size);
+        hash_in_place(call, level, merkle_waiting(call->batches, level), size);
     }
 }
 
-/* Bytes wait only from the start of a block, so that a full batch is whole blocks. */
+/* As many blocks as the call's kernel takes at once. More would only push each other out of the
+ * cache. */
+static size_t batch_size(const struct merkle_call *call, int level)
+{
+    const struct kernel *kernel =
+        ladder_pick(&call->plan->ladders[SHAPE_MANY], call->size, MAX_LANES);
+
+    return least((kernel ? kernel->width : 1) * (size_t)call->tree->block_size, batch_room(level));
+}
+
+/* Bytes wait only from the start of a block. The blocks that complete a batch are not copied. */
 void merkle_append(const struct merkle_call *call, int level, const uint8_t *bytes, size_t size)
 {
     if (!is_batched(call, level)) {
@@ -146,32 +175,36 @@ void merkle_append(const struct merkle_call *call, int level, const uint8_t *byt
         return;
     }
 
-    const size_t room = batch_room(level);
+    const struct merkle *tree = call->tree;
+    const size_t batch = batch_size(call, level);
     for (size_t taken; size > 0; bytes += taken, size -= taken) {
         const size_t waiting = call->batches->waiting[level];
+        const size_t missing = waiting == 0 ? batch : (0 - waiting) & (batch - 1);
+        const size_t missing_in_block = missing & (tree->block_size - 1);
 
-        if (call->tree->levels[level].filled > 0) {
+        if (tree->levels[level].filled > 0) {
             taken = extend_block(call, level, bytes, size);
-        } else if (waiting == 0 && size >= room) {
-            taken = size & ~(room - 1);
-            hash_in_place(call, level, bytes, taken);
-        } else {
-            taken = least(size, room - waiting);
+        } else if (size < missing || missing_in_block > 0) {
+            taken = size < missing ? size : missing_in_block;
             memcpy(reserve(call->batches, level, taken), bytes, taken);
-            if (waiting + taken == room) {
-                merkle_flush(call, level);
-            }
+        } else {
+            taken = missing;
+            call->batches->waiting[level] = 0;
+            take_batch(call, level,
+                       whole_blocks(tree, merkle_waiting(call->batches, level), waiting, MAX_LANES),
+                       whole_blocks(tree, bytes, size, divide_by_power(missing, tree->block_size)));
         }
     }
 }
 
-/* Fills the level's last block with zeros: in the batch if they fit, so that it gets a lane too. */
+/* Fills the level's last block with zeros: in the batch if there is one, so that it gets a lane
+ * too. */
 static void close_level(const struct merkle_call *call, int level)
 {
     static const uint8_t zeros[DEFAULT_TREE_BLOCK];
     const size_t block_size = call->tree->block_size;
 
-    if (is_batched(call, level) && block_size <= batch_room(level)) {
+    if (is_batched(call, level)) {
         const size_t missing = (0 - (size_t)call->batches->waiting[level]) & (block_size - 1);
         memset(reserve(call->batches, level, missing), 0, missing);
     }

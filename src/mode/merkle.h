@@ -34,6 +34,11 @@ struct merkle_batches {
     _Alignas(8) uint8_t bytes[DATA_BATCH + DIGEST_BATCH];
 };
 
+static inline const uint8_t *merkle_waiting(const struct merkle_batches *batches, int level)
+{
+    return batches->bytes + (size_t)level * DATA_BATCH;
+}
+
 /* One call's view of a tree. */
 struct merkle_call {
     const struct plan *plan;
