@@ -107,6 +107,8 @@ INLINE vec vec_swap_halves(vec a)
     return vextq_u32(a, a, 2);
 }
 
+#define VEC_STRADDLE(a, b, n) ((vec)vextq_u8((uint8x16_t)(a), (uint8x16_t)(b), n))
+
 INLINE vec vec_last_word(vec a)
 {
     return vdupq_laneq_u32(a, 3);

@@ -28,6 +28,7 @@
  *   vec_scatter(p, a)              block i to p[i]
  *   vec_shuffle(a, order)          byte i is byte order[i] of a
  *   vec_swap_halves(a)             a2 a3 a0 a1
+ *   VEC_STRADDLE(a, b, n)          the 16 bytes from byte n of a on, running into b
  *   vec_zip_high64, vec_zip_low32, vec_zip_high32, vec_even32, vec_odd32
  *   vec_choose(a, b, c), vec_majority(a, b, c), VEC_ROTATE32(a, n), VEC_ROTATE64(a, n)
  *

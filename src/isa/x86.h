@@ -210,6 +210,8 @@ INLINE vec vec_swap_halves(vec a)
     return OP(shuffle_epi32)(a, _MM_SHUFFLE(1, 0, 3, 2));
 }
 
+#define VEC_STRADDLE(a, b, n) OP(alignr_epi8)(b, a, n)
+
 INLINE vec vec_last_word(vec a)
 {
     return OP(shuffle_epi32)(a, _MM_SHUFFLE(3, 3, 3, 3));

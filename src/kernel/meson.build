@@ -40,17 +40,19 @@ parts = {
   'sha256_fed': ['sha256_fed.c', ['-DSHA2_BITS=256'] + keep_order],
 }
 foreach bits : ['256', '512']
-  foreach kind, order : {'lanes': [], 'many': [], 'sms': [], 'streams': best_order}
+  foreach kind, order : {'lanes': [], 'many': [], 'single': [], 'sms': [], 'streams': best_order}
     parts += {f'sha@bits@_@kind@': [f'sha2_@kind@.c', [f'-DSHA2_BITS=@bits@'] + order]}
   endforeach
 endforeach
 
 lanes = ['sha256_lanes', 'sha512_lanes']
 many = ['sha256_many', 'sha512_many']
+single = ['sha256_single', 'sha512_single']
 sms = ['sha256_sms', 'sha512_sms']
 w128 = ['-DVECTOR_BYTES=16']
 w256 = ['-DVECTOR_BYTES=32']
 w512 = ['-DVECTOR_BYTES=64']
+paired = ['-DPAIRED_ROUNDS'] + keep_order
 short_chain = ['-DSHORT_CHAIN']
 
 rows = []
@@ -88,12 +90,18 @@ if host_machine.cpu_family() == 'x86_64'
     ['avx512-128', ['sha256_lanes'], avx512 + w128 + short_chain],
     ['avx2', lanes + many, ['-mavx2'] + w256],
     ['avx', lanes, ['-mavx'] + w128],
-    ['ssse3', lanes + many, ['-mssse3'] + w128],
+    ['ssse3', lanes + ['sha256_many'], ['-mssse3'] + w128],
 
+    ['paired-avx512', single, avx512 + w128 + paired],
+    ['single-avx512', ['sha512_single'], avx512 + bmi2 + w128 + short_chain],
+    ['single-avx-bmi2', single, ['-mavx'] + bmi2 + w128],
+    ['single-ssse3', single, ['-mssse3'] + w128],
+
+    ['sms-paired-avx512', sms, avx512 + w256 + paired],
     ['sms-avx512', sms, avx512 + bmi2 + w512],
     ['sms-avx512-short-chain', sms, avx512 + bmi2 + w512 + short_chain],
     ['sms-avx2', sms, ['-mavx2'] + bmi2 + w256],
-    ['sms-avx-bmi2', sms, ['-mavx'] + bmi2 + w128],
+    ['sms-avx-bmi2', ['sha256_sms'], ['-mavx'] + bmi2 + w128],
     ['sms-avx', sms, ['-mavx'] + w128],
     ['sms-ssse3', sms, ['-mssse3'] + w128],
   ]

@@ -1,7 +1,10 @@
 /*
  * Each rule's comment says what it rests on: M for a measurement of these kernels on the design
  * named, E for an estimate from trial kernels, latency and port tables, or llvm-mca.
- * `scripts/bench --all-backends` tests the rules against the CPU at hand.
+ * The columns are those of struct rule: primitives, designs, back end, the least bytes and messages
+ * in a call, and features that rule it out. A figure from Skylake-SP for older instructions was
+ * taken with the newer ones disabled. `scripts/bench --all-backends` tests the rules against the
+ * CPU at hand.
  */
 #include "select/policy.h"
 
@@ -20,7 +23,6 @@ enum {
     ICE_LAKE = 1 << DESIGN_ICE_LAKE,
     INTEL = 1 << DESIGN_INTEL_WITHOUT_AVX512 | SKYLAKE_SP | ICE_LAKE,
     ZEN1 = 1 << DESIGN_ZEN1,
-    ZEN2 = 1 << DESIGN_ZEN2,
     ZEN4 = 1 << DESIGN_ZEN4,
     ZEN5 = 1 << DESIGN_ZEN5,
 };
@@ -31,7 +33,6 @@ enum { LONG_CALL = 64 << 10 };
 
 /* clang-format off */
 static const struct rule one_stream[] = {
-/*   primitives  designs            back end                  bytes */
     {AES,        ZEN4 | ZEN5,       "vaes-vbmi",              0, 0, 0}, /* M Zen 4: one vpermt2b shifts Rijndael's rows */
     {AES,        ANY,               "vaes-avx512",            0, 0, 0}, /* E: 32 registers and three-way XOR */
     {QPB,        ANY,               "aesni-avx512",           0, 0, 0}, /* E: likewise */
@@ -39,17 +40,27 @@ static const struct rule one_stream[] = {
     {AES,        ANY,               "aesni",                  0, 0, 0},
     {AES,        ANY,               "arm-aes",                0, 0, 0},
 
-    {SHA256,     ANY,               "shani",                  0, 0, 0}, /* M Zen 1, Zen 4 */
-    {SHA256,     ANY,               "arm-sha2",               0, 0, 0},
-    {SHA512,     ANY,               "arm-sha512",             0, 0, 0},
-    {SHA2,       ZEN4 | ICE_LAKE,   "sms-avx512",             0, 0, 0},
-    {SHA2,       ZEN5,              "sms-avx512-short-chain", 0, 0, 0},
-    {SHA256,     ZEN1 | ZEN2,       "sms-avx-bmi2",           0, 0, 0},
-    {SHA2,       ANY,               "sms-avx2",               0, 0, 0},
-    {SHA2,       ANY,               "sms-avx-bmi2",           0, 0, 0},
-    {SHA2,       ANY,               "sms-avx",                0, 0, 0},
-    {SHA2,       ANY,               "sms-ssse3",              0, 0, 0},
-    {SHA2,       ANY,               "sms-neon",               0, 0, 0},
+    /* SHA instructions beat everything else. */
+    {SHA256,     ANY,               "shani",                  0, 0, 0},          /* M Zen 1, Zen 4 */
+    {SHA256,     ANY,               "arm-sha2",               0, 0, 0},          /* E */
+    {SHA512,     ANY,               "arm-sha512",             0, 0, 0},          /* E */
+
+    /* Paired rounds need vector operations of one cycle. On Zen 4, llvm-mca shows no gain. */
+    {SHA2,       INTEL,             "sms-paired-avx512",      384, 0, 0},        /* M Skylake-SP, E Ice Lake */
+    {SHA2,       INTEL,             "paired-avx512",          0, 0, 0},          /* M Skylake-SP, E Ice Lake */
+
+    /* A group of schedules repays its cost only over several blocks. */
+    {SHA2,       ZEN4,              "sms-avx512",             512, 0, 0},        /* M Zen 4; the length is E */
+    {SHA2,       ~ZEN4 & ~INTEL,    "sms-avx512-short-chain", 512, 0, 0},        /* E Zen 5 */
+    {SHA512,     ANY,               "single-avx512",          0, 0, 0},          /* E */
+    {SHA256,     ZEN1,              "sms-avx-bmi2",           512, 0, 0},        /* M Zen 1 */
+    {SHA2,       ANY,               "sms-avx2",               512, 0, 0},        /* M Skylake-SP, Zen 1 */
+    {SHA256,     ANY,               "sms-avx-bmi2",           4096, 0, 0},       /* M Skylake-SP */
+    {SHA2,       ANY,               "single-avx-bmi2",        0, 0, 0},          /* M Skylake-SP, E others */
+    {SHA2,       ANY,               "sms-avx",                1024, 0, 0},       /* M Skylake-SP */
+    {SHA2,       ANY,               "sms-ssse3",              2048, 0, 0},       /* M Skylake-SP */
+    {SHA2,       ANY,               "single-ssse3",           0, 0, 0},          /* M Skylake-SP */
+    {SHA2,       ANY,               "sms-neon",               256, 0, 0},        /* E */
     {ANY,        ANY,               "portable",               0, 0, 0},
     {0},
 };
@@ -62,40 +73,56 @@ static const struct rule interleaved_lanes[] = {
     {AES,        ANY,               "aesni",                  0, 0, 0},
     {AES,        ANY,               "arm-aes",                0, 0, 0},
 
-    {SHA256,     ZEN4,              "shani-avx512-256",       0, 0, 0},
-    {SHA2,       SKYLAKE_SP,        "avx512",                 LONG_CALL, 0, 0},
-    {SHA2,       SKYLAKE_SP,        "avx512-256",             0, 0, 0},
-    {SHA2,       ZEN4 | ICE_LAKE,   "avx512",                 0, 0, 0},
-    {SHA2,       ZEN4 | ICE_LAKE,   "avx512-256",             0, 0, 0},
-    {SHA2,       ~SKYLAKE_SP,       "avx512-short-chain",     0, 0, 0},
-    {SHA2,       ANY,               "avx512-256-short-chain", 0, 0, 0},
-    {SHA256,     INTEL,             "shani-avx512-128",       0, 0, 0},
-    {SHA256,     INTEL,             "shani-avx2",             0, 0, 0},
-    {SHA256,     ANY,               "shani",                  0, 0, 0},
-    {SHA256,     ANY,               "avx512-128",             0, 0, 0},
-    {SHA2,       ANY,               "avx2",                   0, 0, 0},
-    {SHA2,       ANY,               "avx",                    0, 0, 0},
-    {SHA2,       ANY,               "ssse3",                  0, 0, 0},
-    {SHA256,     ANY,               "arm-sha2",               0, 0, 0},
-    {SHA512,     ANY,               "arm-sha512",             0, 0, 0},
-    {SHA256,     ANY,               "neon",                   0, 0, 0},
+    /* Zen 4 starts a pair of SHA-NI rounds each cycle, but runs 512 bits at half rate. */
+    {SHA256,     ZEN4,              "shani-avx512-256",       0, 0, 0},          /* M Zen 4 */
+
+    /* The widest vector that the tree fills. A short chain spends an operation to cut latency. */
+    {SHA2,       SKYLAKE_SP,        "avx512",                 LONG_CALL, 0, 0},  /* M Skylake-SP */
+    {SHA2,       ICE_LAKE | ZEN4,   "avx512",                 0, 0, 0},          /* M Zen 4, E Ice Lake */
+    {SHA2,       INTEL | ZEN4,      "avx512-256",             0, 0, 0},          /* M Skylake-SP, E others */
+    {SHA2,       ~INTEL,            "avx512-short-chain",     0, 0, 0},          /* E Zen 5 */
+    {SHA2,       ~INTEL,            "avx512-256-short-chain", 0, 0, 0},          /* E Zen 5 */
+
+    /* Intel's SHA-NI schedules slowly, so there a vector feeds its rounds. */
+    {SHA256,     INTEL,             "shani-avx512-128",       0, 0, 0},          /* E Ice Lake */
+    {SHA256,     INTEL,             "shani-avx2",             0, 0, 0},          /* E Ice Lake */
+    {SHA256,     ANY,               "shani",                  0, 0, 0},          /* M Zen 1, E Zen 5 */
+    {SHA256,     ANY,               "avx512-128",             0, 0, 0},          /* M Skylake-SP */
+    {SHA2,       ANY,               "avx2",                   0, 0, 0},          /* M Skylake-SP, Zen 1 */
+    {SHA2,       ANY,               "avx",                    0, 0, 0},          /* M Skylake-SP */
+    {SHA2,       ANY,               "ssse3",                  0, 0, 0},          /* M Skylake-SP */
+
+    /* Two NEON lanes of SHA-512 would lose to scalar code. */
+    {SHA256,     ANY,               "arm-sha2",               0, 0, 0},          /* E */
+    {SHA512,     ANY,               "arm-sha512",             0, 0, 0},          /* E */
+    {SHA256,     ANY,               "neon",                   0, 0, 0},          /* E */
     {ANY,        ANY,               "portable",               0, 0, 0},
     {0},
 };
 
+/*
+ * A kernel takes as long with lanes to spare as without. Each threshold is the number of messages
+ * from which it beats the rules below it, and one stream. SHA-512 in 128-bit vectors never does.
+ */
 static const struct rule many_addresses[] = {
-    {SHA256,     SKYLAKE_SP,        "avx512",                 LONG_CALL, 10, 0},
-    {SHA512,     SKYLAKE_SP,        "avx512",                 LONG_CALL, 6, 0},
-    {SHA2,       SKYLAKE_SP,        "avx512-256",             0, 2, 0},
-    {SHA2,       ZEN5,              "avx512-short-chain",     0, 10, 0},
-    {SHA256,     ANY,               "shani",                  0, 2, 0},
-    {SHA256,     ANY,               "avx2",                   0, 3, CPU_SHA256},
-    {SHA512,     ~ZEN1,             "avx2",                   0, 3, 0},
-    {SHA2,       ANY,               "ssse3",                  0, 3, CPU_SHA256},
-    {SHA256,     ANY,               "arm-sha2",               0, 2, 0},
-    {SHA512,     ANY,               "arm-sha512",             0, 2, 0},
-    {SHA256,     ANY,               "neon",                   0, 3, CPU_SHA256},
-    {SHA2,       ANY,               "portable",               0, 1, CPU_ALL_INSTRUCTIONS},
+    {SHA256,     SKYLAKE_SP,        "avx512",                 LONG_CALL, 10, 0}, /* M */
+    {SHA512,     SKYLAKE_SP,        "avx512",                 LONG_CALL, 6, 0},  /* M */
+    {SHA2,       SKYLAKE_SP,        "avx512-256",             0, 2, 0},          /* M */
+    {SHA256,     ICE_LAKE,          "avx512",                 0, 10, 0},         /* E */
+    {SHA256,     ICE_LAKE,          "avx512-256",             0, 5, 0},          /* E */
+    {SHA256,     ZEN4,              "avx512",                 0, 14, 0},         /* E */
+    {SHA512,     ICE_LAKE | ZEN4,   "avx512",                 0, 5, 0},          /* E */
+    {SHA256,     ~INTEL & ~ZEN4,    "avx512-short-chain",     0, 10, 0},         /* E Zen 5 */
+    {SHA512,     ~INTEL & ~ZEN4,    "avx512-short-chain",     0, 3, 0},          /* E Zen 5 */
+    {SHA512,     ~SKYLAKE_SP,       "avx512-256",             0, 2, 0},          /* E */
+    {SHA256,     ANY,               "shani",                  0, 2, 0},          /* E */
+    {SHA256,     ANY,               "avx2",                   0, 3, CPU_SHA256}, /* M Skylake-SP */
+    {SHA512,     ~ZEN1,             "avx2",                   0, 3, 0},          /* M Skylake-SP; lanes lose on Zen 1 */
+    {SHA256,     ANY,               "ssse3",                  0, 4, CPU_SHA256}, /* M Skylake-SP */
+    {SHA256,     ANY,               "arm-sha2",               0, 3, 0},          /* E */
+    {SHA512,     ANY,               "arm-sha512",             0, 2, 0},          /* E */
+    {SHA256,     ANY,               "neon",                   0, 4, CPU_SHA256}, /* E */
+    {SHA2,       ANY,               "portable",               0, 1, CPU_ALL_INSTRUCTIONS}, /* M Skylake-SP */
     {0},
 };
 /* clang-format on */
