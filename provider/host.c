@@ -72,13 +72,10 @@ static bool next_spelling(char *key)
     return false;
 }
 
-enum { KEY_ROOM = 16, SPELLINGS_AT_ONCE = 32 };
-
-/* The value of the first of these keys that the provider's section has, or NULL. */
-static const char *first_setting(const struct host *host, char keys[][KEY_ROOM], int count)
+const char *host_first_setting(const struct host *host, const char *const keys[], int count)
 {
-    OSSL_PARAM requests[SPELLINGS_AT_ONCE + 1];
-    const char *values[SPELLINGS_AT_ONCE] = {0};
+    OSSL_PARAM requests[MAX_KEYS_AT_ONCE + 1];
+    const char *values[MAX_KEYS_AT_ONCE] = {0};
 
     for (int i = 0; i < count; i++) {
         requests[i] = (OSSL_PARAM){keys[i], OSSL_PARAM_UTF8_PTR, (void *)&values[i], 0, 0};
@@ -97,18 +94,21 @@ static const char *first_setting(const struct host *host, char keys[][KEY_ROOM],
 /* The core cannot list a section's keys and matches their case, so this asks for each spelling. */
 const char *host_setting(const struct host *host, const char *key)
 {
+    enum { KEY_ROOM = 16 };
     char spelling[KEY_ROOM] = {0};
     const char *value = NULL;
 
     strncpy(spelling, key, sizeof spelling - 1);
     for (bool more = true; more && !value;) {
-        char batch[SPELLINGS_AT_ONCE][KEY_ROOM];
+        char batch[MAX_KEYS_AT_ONCE][KEY_ROOM];
+        const char *keys[MAX_KEYS_AT_ONCE];
         int count = 0;
 
-        for (; more && count < SPELLINGS_AT_ONCE; more = next_spelling(spelling)) {
-            memcpy(batch[count++], spelling, KEY_ROOM);
+        for (; more && count < MAX_KEYS_AT_ONCE; more = next_spelling(spelling)) {
+            keys[count] = memcpy(batch[count], spelling, KEY_ROOM);
+            count++;
         }
-        value = first_setting(host, batch, count);
+        value = host_first_setting(host, keys, count);
     }
     return value;
 }

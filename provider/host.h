@@ -42,7 +42,11 @@ __attribute__((format(printf, 6, 7))) int host_fail_in(const struct host *host, 
 void *host_allocate(const struct host *host, size_t size);
 void host_release(const struct host *host, void *memory);
 
-/* The value of a key in the provider's section, or NULL. `key` is short and in lower case. */
+/* The value of the first of these keys that the provider's section has, or NULL. */
+enum { MAX_KEYS_AT_ONCE = 32 };
+const char *host_first_setting(const struct host *host, const char *const keys[], int count);
+
+/* Likewise for one key in any letter case. `key` is short and in lower case. */
 const char *host_setting(const struct host *host, const char *key);
 
 /* An environment variable, or NULL if it is unset or the program is setuid or setgid. */

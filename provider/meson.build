@@ -7,6 +7,7 @@ provider_library = static_library(
   'entry.c',
   'errors.c',
   'host.c',
+  'legacy_names.c',
   windows ? 'loader_windows.c' : 'loader.c',
   'params.c',
   'report.c',

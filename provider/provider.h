@@ -21,10 +21,17 @@ struct provider {
     struct settings settings;
     bool offered[DIGEST_COUNT]; /* the settings ask for it, and it has passed its checks */
     struct plan plans[DIGEST_COUNT];
+    const char *legacy_names; /* how registering them went; NULL without the key */
     struct report report;
     OSSL_DISPATCH functions[DIGEST_COUNT][MAX_FUNCTIONS];
     OSSL_ALGORITHM algorithms[DIGEST_COUNT + 1];
 };
+
+/*
+ * legacy_names.c: lets EVP_get_digestbyname find the provider's own digests for the rest of the
+ * process, unless an earlier instance has. Returns a constant text that says how it went.
+ */
+const char *provider_register_legacy_names(const struct provider *provider);
 
 /* report.c: fills in provider->report, or raises an error. */
 bool provider_write_report(struct provider *provider, const struct selection *selection);

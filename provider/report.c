@@ -52,6 +52,9 @@ static void write_strings(struct text *text, struct provider *provider,
     report->build_info = text->bytes;
     text_add(text, "aeshash " AESHASH_VERSION ", built with " COMPILER);
     text_add(text, *problem ? "; every digest is disabled because " : "", problem);
+    if (provider->legacy_names) {
+        text_add(text, "; " LEGACY_NAMES_REPORT, provider->legacy_names);
+    }
 
     report->backends = next_string(text);
     add_backends(text, provider);

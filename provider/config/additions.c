@@ -100,6 +100,9 @@ static void add_providers(struct additions *additions, const char *list,
     if (wishes->sha2) {
         set(additions, own_section, SHA2_KEY, wishes->sha2);
     }
+    if (wishes->legacy_names) {
+        set(additions, own_section, LEGACY_NAMES_KEY, "yes");
+    }
 }
 
 /* A query is a list of clauses such as "?name=value" and "-name", in any letter case. */

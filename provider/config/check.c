@@ -1,4 +1,5 @@
 /* Finds the mistakes on which OpenSSL is silent. */
+#include <openssl/core_names.h>
 #include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/provider.h>
@@ -9,16 +10,21 @@
 #include "config.h"
 #include "core/settings.h"
 
+static bool is_among(const char *key, const char *const names[])
+{
+    while (*names && strcmp(key, *names) != 0) {
+        names++;
+    }
+    return *names != NULL;
+}
+
 static bool is_known_key(const char *key)
 {
-    static const char *const of_openssl[] = {"activate", "identity", "module", "soft_load"};
+    static const char *const of_openssl[] = {"activate", "identity", "module", "soft_load", NULL};
+    static const char *const legacy_names[] = {LEGACY_NAMES_SPELLINGS, NULL};
 
-    for (size_t i = 0; i < sizeof of_openssl / sizeof *of_openssl; i++) {
-        if (strcmp(without_prefix(key), of_openssl[i]) == 0) {
-            return true;
-        }
-    }
-    return strcasecmp(key, SHA2_KEY) == 0 || strcasecmp(key, CPU_DISABLE_KEY) == 0;
+    return is_among(without_prefix(key), of_openssl) || is_among(key, legacy_names) ||
+           strcasecmp(key, SHA2_KEY) == 0 || strcasecmp(key, CPU_DISABLE_KEY) == 0;
 }
 
 static bool keys_are_known(const CONF *conf, const char *section)
@@ -28,8 +34,8 @@ static bool keys_are_known(const CONF *conf, const char *section)
 
     for (int i = 0; (line = line_of(conf, section, i)); i++) {
         if (!is_known_key(line->name)) {
-            note("unknown key %s in [%s] (aeshash's keys: " SHA2_KEY ", " CPU_DISABLE_KEY ")",
-                 line->name, section);
+            note("unknown key %s in [%s] (aeshash's keys: %s, %s, %s)", line->name, section,
+                 SHA2_KEY, CPU_DISABLE_KEY, LEGACY_NAMES_KEY);
             known = false;
         }
     }
@@ -80,6 +86,17 @@ static const OSSL_PROVIDER *provider_of(const char *digest)
     return provider;
 }
 
+static void print_legacy_names(const OSSL_PROVIDER *aeshash)
+{
+    char *info = NULL;
+    OSSL_PARAM request[] = {OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_BUILDINFO, &info, 0),
+                            OSSL_PARAM_END};
+
+    if (OSSL_PROVIDER_get_params(aeshash, request) && info && strstr(info, LEGACY_NAMES_REPORT)) {
+        puts(strstr(info, LEGACY_NAMES_REPORT));
+    }
+}
+
 static bool aeshash_works(void)
 {
     const OSSL_PROVIDER *aeshash = provider_of("SHA256-SMS");
@@ -91,6 +108,7 @@ static bool aeshash_works(void)
     } else if (!OSSL_PROVIDER_self_test(aeshash)) {
         note("%s", take_openssl_error());
     } else {
+        print_legacy_names(aeshash);
         return true;
     }
     return false;

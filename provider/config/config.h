@@ -47,6 +47,7 @@ bool listed_provider(const CONF *conf, const char *list, int index, struct liste
 /* additions.c: the lines that activate aeshash. */
 struct wishes {
     const char *sha2; /* the key's value, or NULL to leave it */
+    bool legacy_names;
 };
 
 struct addition {

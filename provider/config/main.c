@@ -10,7 +10,7 @@
 #include "config.h"
 
 static const char usage[] =
-    "Usage: aeshash-config [--append] [--sha2[=all]] [FILE]\n"
+    "Usage: aeshash-config [--append] [--sha2[=all]] [--legacy-names] [FILE]\n"
     "       aeshash-config --check [FILE]\n"
     "Prints an OpenSSL configuration that includes FILE and adds aeshash to it. FILE is by\n"
     "default the one that OpenSSL reads. No file is changed.\n"
@@ -18,6 +18,7 @@ static const char usage[] =
     "  --append        print only the added lines, for the end of FILE\n"
     "  --sha2          have aeshash compute SHA-256 and SHA-512\n"
     "  --sha2=all      and SHA-224, SHA-384, SHA-512/224 and SHA-512/256\n"
+    "  --legacy-names  let programs that call EVP_get_digestbyname find the new digests\n"
     "  --check         load FILE, say what is active, and name any mistake\n"
     "  --help, --version\n";
 
@@ -37,9 +38,13 @@ static _Noreturn void refuse(const char *mistake)
 static struct options parse_options(int count, char *arguments[])
 {
     static const struct option known[] = {
-        {"append", no_argument, NULL, 'a'},     {"check", no_argument, NULL, 'c'},
-        {"help", no_argument, NULL, 'h'},       {"version", no_argument, NULL, 'v'},
-        {"sha2", optional_argument, NULL, 's'}, {0},
+        {"append", no_argument, NULL, 'a'},
+        {"check", no_argument, NULL, 'c'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {"sha2", optional_argument, NULL, 's'},
+        {"legacy-names", no_argument, NULL, 'l'},
+        {0},
     };
     struct options options = {0};
 
@@ -50,6 +55,9 @@ static struct options parse_options(int count, char *arguments[])
             break;
         case 'c':
             options.check = true;
+            break;
+        case 'l':
+            options.wishes.legacy_names = true;
             break;
         case 's':
             if (optarg && strcmp(optarg, "all") != 0 && strcmp(optarg, "yes") != 0) {
@@ -70,7 +78,7 @@ static struct options parse_options(int count, char *arguments[])
     if (count - optind > 1) {
         refuse("give at most one file");
     }
-    if (options.check && (options.append || options.wishes.sha2)) {
+    if (options.check && (options.append || options.wishes.sha2 || options.wishes.legacy_names)) {
         refuse("--check takes no other option");
     }
     options.file = arguments[optind];

@@ -37,6 +37,11 @@ static const struct choice offers[] = {
     {"0", OFFER_OWN},        {NULL, 0},
 };
 
+static const struct choice booleans[] = {
+    {"yes", true},    {"true", true}, {"on", true}, {"1", true}, {"no", false},
+    {"false", false}, {"off", false}, {"0", false}, {NULL, 0},
+};
+
 #define SPACES " \t\r\n"
 #define SEPARATORS "," SPACES
 
@@ -108,5 +113,7 @@ void settings_parse(struct settings *settings, const struct raw_settings *raw)
     settings->disabled = parse_features(&problem, CPU_DISABLE_VARIABLE, raw->cpu_disable_variable);
     settings->disabled |= parse_features(&problem, CPU_DISABLE_KEY, raw->cpu_disable);
     const uint32_t offer = parse_word(&problem, SHA2_KEY, raw->sha2, offers);
+    const bool legacy_names = parse_word(&problem, LEGACY_NAMES_KEY, raw->legacy_names, booleans);
+    settings->legacy_names = problem.length == 0 && legacy_names;
     settings->offer = problem.length == 0 ? (enum offer)offer : OFFER_OWN;
 }

@@ -1,7 +1,8 @@
 """The tests that every language's own binding to OpenSSL must pass.
 
 A program in languages/ reads the file "message". For each name in its arguments it prints the
-message's digest, and an HMAC and a PBKDF2 key made from the message's first 200 and 1,500 bytes.
+message's digest, and an HMAC and a PBKDF2 key made from the message's first 200 and 1,500 bytes,
+or as many of these as its binding has.
 """
 
 import re
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from support import BUILD, EXPECTED, LENGTH, pattern, vectors
 
+PROGRAMS = Path(__file__).resolve().parent / "languages"
 KEY, TEXT = pattern(200), pattern(1500)
 HMACS = {name: value for name, *lengths, value in vectors("hmac.txt") if lengths == ["200", "1500"]}
 ACTIVE = {"OPENSSL_CONF": BUILD / "aeshash.cnf"}
@@ -17,32 +19,41 @@ ACTIVE = {"OPENSSL_CONF": BUILD / "aeshash.cnf"}
 class LanguageTests:
     """Mixed into a CommandTest, which sets these."""
 
-    interpreter: str
-    program: str
-    finds_names_from: tuple  # the oldest version known to find a provider's new names
+    command: list
     refusal: str  # its error for a name that it does not find
+    fetches_from = None  # the oldest version known to use EVP_MD_fetch
+    prints = ("digest", "hmac", "pbkdf2")
 
     def client(self, *names, **options):
         self.write("message", pattern(LENGTH))
-        program = Path(__file__).resolve().parent / "languages" / self.program
-        return self.run_command(self.interpreter, program, *names, **options)
+        return self.run_command(*self.command, *names, **options)
 
-    def expected_line(self, name):
+    def version(self):
+        found = re.search(r"(\d+)\.(\d+)", self.run_command(self.command[0], "--version"))
+        return tuple(map(int, found.groups()))
+
+    def pbkdf2(self, name):
         options = [f"digest:{name}", f"hexpass:{KEY.hex()}", f"hexsalt:{TEXT.hex()}", "iter:2"]
         options = [part for option in options for part in ("-kdfopt", option)]
         derived = self.openssl("kdf", "-keylen", "40", *options, "PBKDF2", **ACTIVE)
-        return f"{EXPECTED[name]} {HMACS[name]} {derived.strip().replace(':', '').lower()}"
+        return derived.strip().replace(":", "").lower()
 
-    def test_every_digest(self):
-        version = re.search(r"(\d+)\.(\d+)\S*", self.run_command(self.interpreter, "--version"))
-        try:
-            output = self.client(*(name.lower() for name in EXPECTED), **ACTIVE)
-        except AssertionError as failure:
-            if tuple(map(int, version.groups())) >= self.finds_names_from:
-                raise
-            self.assertIn(self.refusal, str(failure))
-            self.skipTest(f"version {version[0]} cannot find a provider's new names")
+    def expected_line(self, name):
+        results = {"digest": EXPECTED.get, "hmac": HMACS.get, "pbkdf2": self.pbkdf2}
+        return " ".join(results[kind](name) for kind in self.prints)
+
+    def assert_has_every_digest(self, environment):
+        output = self.client(*(name.lower() for name in EXPECTED), **environment)
         self.assertEqual(output.splitlines(), [self.expected_line(name) for name in EXPECTED])
+
+    def test_without_legacy_names_only_a_client_that_fetches_has_the_digests(self):
+        if self.fetches_from and self.version() >= self.fetches_from:
+            self.assert_has_every_digest(ACTIVE)
+        else:
+            self.assertIn(self.refusal, self.client("avon", succeeds=False, **ACTIVE))
+
+    def test_with_legacy_names_it_has_every_digest(self):
+        self.assert_has_every_digest(self.with_legacy_names())
 
     def test_the_names_need_the_snippet(self):
         self.assertIn(self.refusal, self.client("avon", succeeds=False))
@@ -56,6 +67,6 @@ class LanguageTests:
 
         output = self.client("sha256", "sha512", **self.watched())
         self.assertEqual(output.splitlines(), expected)
-        for digest, mac, _ in map(str.split, expected):
-            self.assertIn(digest, self.witnessed())
-            self.assertIn(mac, self.witnessed())
+        for line in expected:
+            for kind, value in zip(self.prints, line.split()):
+                self.assertTrue(kind == "pbkdf2" or value in self.witnessed(), kind)

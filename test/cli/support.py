@@ -1,6 +1,7 @@
 """What the command-line tests share. meson test sets the environment that this reads."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["AESHASH_TEST_BUILD"])
+CONFIG = BUILD / "aeshash-config"
 OPENSSL = os.environ.get("AESHASH_TEST_OPENSSL", "openssl")
 PROVIDER = ["-provider-path", BUILD, "-provider", "aeshash"]
 
@@ -75,11 +77,24 @@ class CommandTest(unittest.TestCase):
         self.assertEqual(self.dgst("-avon", **environment), EXPECTED["AVON"])
         self.assertEqual(len(self.openssl("rand", "-hex", "8", **environment).strip()), 16)
 
+    def providers(self, conf):
+        listing = self.openssl("list", "-providers", OPENSSL_CONF=conf)
+        return sorted(re.findall(r"^  (\w+)$", listing, re.MULTILINE))
+
+    def edited(self, snippet, old, new):
+        text = (BUILD / snippet).read_text()
+        self.assertIn(old, text)
+        return self.write("edited.cnf", text.replace(old, new))
+
     def snippet_for(self, module, snippet):
         """A copy of a snippet that loads another module file."""
         copier = ROOT / "provider" / "with_module.py"
         self.run_command(sys.executable, copier, ROOT / "conf" / snippet, module, snippet)
         return self.folder / snippet
+
+    def with_legacy_names(self):
+        text = self.run_command(CONFIG, "--legacy-names", os.devnull)
+        return {"OPENSSL_CONF": self.write("legacy-names.cnf", text)}
 
     def watched(self, snippet="aeshash-sha2.cnf"):
         """An environment with the snippet active, in which witness.c starts a new record."""

@@ -1,9 +1,10 @@
 """What docs/install.md says about activating the provider, and about what goes wrong."""
 
+import os
 import re
 import unittest
 
-from support import BUILD, EXPECTED, PROVIDER, ROOT, CommandTest
+from support import BUILD, CONFIG, EXPECTED, PROVIDER, ROOT, CommandTest
 
 MANUAL = (ROOT / "docs" / "install.md").read_text(encoding="utf-8")
 SYSTEM_FILE = "/etc/ssl/openssl.cnf"
@@ -12,35 +13,28 @@ HOST = "openssl_conf = openssl_init\nconfig_diagnostics = 1\n[openssl_init]\n[re
 
 
 class ActivationTest(CommandTest):
-    def providers(self, conf):
-        listing = self.openssl("list", "-providers", OPENSSL_CONF=conf)
-        return sorted(re.findall(r"^  (\w+)$", listing, re.MULTILINE))
-
-    def edited(self, snippet, old, new):
-        text = (BUILD / snippet).read_text()
-        self.assertIn(old, text)
-        return self.write("edited.cnf", text.replace(old, new))
-
     def test_the_system_wide_commands_activate_and_undo(self):
-        activate, undo = re.findall(rf"^sudo (sed .*) {SYSTEM_FILE}$", MANUAL, re.MULTILINE)
-        (self.folder / "aeshash").symlink_to(BUILD)
+        activate, undo = re.findall(rf"^sudo (.*{SYSTEM_FILE}.*)$", MANUAL, re.MULTILINE)
         host = self.write("openssl.cnf", HOST)
+        path = f"{BUILD}{os.pathsep}{os.environ['PATH']}"
 
-        # Quoted, because the scratch folder's name has a space.
-        staged = f'"{self.folder}/aeshash/aeshash.cnf"'
-        activate = activate.replace("/usr/share/aeshash/aeshash.cnf", staged)
-        self.run_command("sh", "-c", f"{activate} openssl.cnf")
+        self.run_command("sh", "-c", activate.replace(SYSTEM_FILE, host.name), PATH=path)
         self.assertEqual(self.providers(host), ["aeshash", "default"])
         self.assert_active(OPENSSL_CONF=host)
 
-        self.run_command("sh", "-c", f"{undo} openssl.cnf")
-        self.assertEqual(host.read_text(), HOST)
+        self.run_command("sh", "-c", undo.replace(SYSTEM_FILE, host.name))
+        self.assertEqual(host.read_text().rstrip(), HOST.rstrip())
 
-    def test_it_joins_a_list_of_providers(self):
-        lines = re.search(r"```text\n(\[provider_sect\].*?)```", MANUAL, re.DOTALL)[1]
-        host = HOST + "[openssl_init]\nproviders = provider_sect\n[on]\nactivate = 1\n"
-        host = self.write("openssl.cnf", f"{host}[provider_sect]\ndefault = on\nbase = on\n{lines}")
-        self.assert_active(OPENSSL_CONF=host, OPENSSL_MODULES=BUILD)
+    def test_the_check_prints_what_the_manual_shows(self):
+        shown = re.search(r"```text\n(aeshash: .*?)```", MANUAL, re.DOTALL)[1]
+        conf = self.write("with-aeshash.cnf", self.run_command(CONFIG))
+        self.assertEqual(self.run_command(CONFIG, "--check", OPENSSL_CONF=conf), shown)
+
+    def test_a_snippet_may_be_included_where_the_sections_have_its_names(self):
+        text = HOST + "[openssl_init]\nproviders = provider_sect\n[on]\nactivate = 1\n"
+        text += f'[provider_sect]\nbase = on\n.include "{BUILD}/aeshash.cnf"\n'
+        host = self.write("openssl.cnf", text)
+        self.assertEqual(self.providers(host), ["aeshash", "base", "default"])
 
     def test_removing_the_files_first_spares_the_host(self):
         no_snippet = self.write("host.cnf", f'{HOST}.include "{self.folder}/absent.cnf"\n')

@@ -1,14 +1,12 @@
 """aeshash-config, on files in the styles that hosts have."""
 
 import os
-import re
 import subprocess
 import unittest
 
-from support import BUILD, EXPECTED, CommandTest, environment_with
+from support import BUILD, CONFIG, EXPECTED, CommandTest, environment_with
 from tls import HandshakeTest
 
-CONFIG = BUILD / "aeshash-config"
 ONLY_TLS_1_3 = "MinProtocol = TLSv1.3\n"
 
 # Each refuses TLS 1.2. As on Fedora and RHEL, some keep that in a file of its own.
@@ -95,10 +93,6 @@ class ConfigTest(CommandTest):
         self.assertEqual(host.read_text(), text)
         self.said = whole.stderr
         return self.write("whole.cnf", whole.stdout), self.write("longer.cnf", text + added.stdout)
-
-    def providers(self, conf):
-        listing = self.openssl("list", "-providers", OPENSSL_CONF=conf)
-        return sorted(re.findall(r"^  (\w+)$", listing, re.MULTILINE))
 
     def assert_sha256_by(self, provider, conf):
         self.assertIn(f"SHA-256: computed by {provider}\n", self.config("--check", conf).stdout)
@@ -228,13 +222,8 @@ class AddingTest(ConfigTest):
 
 
 class CheckTest(ConfigTest):
-    def edited(self, old, new):
-        text = (BUILD / "aeshash-sha2.cnf").read_text()
-        self.assertIn(old, text)
-        return self.write("edited.cnf", text.replace(old, new))
-
     def test_a_good_file(self):
-        conf = self.edited("sha2 = yes", "SHA2 = Yes\nCPU_disable = avx2")
+        conf = self.edited("aeshash-sha2.cnf", "sha2 = yes", "SHA2 = Yes\nCPU_disable = avx2")
         result = self.config("--check", OPENSSL_CONF=conf)
         expected = "aeshash: active\ndefault: active\nSHA-256: computed by aeshash\n"
         self.assertEqual((result.stdout, result.stderr), (expected, ""))
@@ -247,13 +236,20 @@ class CheckTest(ConfigTest):
             ("sha2 = yes", "sha2 = perhaps", 'sha2 has the bad value "perhaps"'),
             ("sha2 = yes", "sha-2 = yes", "unknown key sha-2 in [aeshash_sect]"),
             ("sha2 = yes", "cpu-disable = avx", "unknown key cpu-disable"),
+            ("sha2 = yes", "lEGACY_names = yes", "unknown key lEGACY_names"),
             ("default = default_sect", "", "no random numbers"),
             ("= ?provider", "= provider", "no random numbers"),
             ("= aeshash_sect", "= elsewhere", "section=elsewhere not found"),
         ):
             with self.subTest(new):
-                result = self.config("--check", self.edited(old, new), status=1)
+                result = self.config("--check", self.edited("aeshash-sha2.cnf", old, new), status=1)
                 self.assertIn(message, result.stderr)
+
+    def test_legacy_names_and_all_of_sha2(self):
+        conf = self.both_forms("", "--legacy-names", "--sha2=all")[0]
+        self.assertRegex(self.config("--check", conf).stdout, "legacy names: (not )?registered")
+        listing = self.openssl("list", "-digest-algorithms", OPENSSL_CONF=conf)
+        self.assertRegex(listing, "SHA2-384.*@ aeshash")
 
     def test_a_bad_variable_is_named(self):
         result = self.config("--check", BUILD / "aeshash.cnf", status=1, AESHASH_CPU_DISABLE="x")

@@ -29,12 +29,13 @@ class ManualTest(CommandTest):
             shutil.copy(file, self.folder)
         build = self.folder / "build"
         build.mkdir()
-        for file in [BUILD / "aeshash.so", *BUILD.glob("*.cnf")]:
+        for file in [BUILD / "aeshash.so", BUILD / "aeshash-config", *BUILD.glob("*.cnf")]:
             shutil.copy(file, build)
 
         programs = self.folder / "programs"
         programs.mkdir()
         (programs / "openssl").symlink_to(shutil.which(OPENSSL))
+        (programs / "aeshash-config").symlink_to(BUILD / "aeshash-config")
         # In the middle of a line, sudo would reach outside the staging root.
         (programs / "sudo").symlink_to(shutil.which("false"))
         self.environment = {

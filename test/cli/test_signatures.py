@@ -16,6 +16,10 @@ class SignatureTest(CommandTest):
 
     def test_ecdsa_signs_with_every_digest(self):
         self.new_key("EC")
+        if self.openssl("version").startswith("OpenSSL 3.4.1 "):
+            error = self.openssl("dgst", "-avon", "-sign", "key.pem", succeeds=False, **ACTIVE)
+            self.assertIn("digest not allowed", error)
+            self.skipTest("this version's ECDSA takes only the digests on its own list")
         self.write("altered", pattern(LENGTH - 1))
         for name, expected in EXPECTED.items():
             with self.subTest(name):
@@ -103,12 +107,17 @@ class SignatureTest(CommandTest):
             self.assertEqual(self.cms_sign(*options, **self.watched("aeshash.cnf")), stock)
             self.assertEqual(self.witnessed(), [])
 
-    def test_certificates_and_cms_refuse_the_new_names(self):
+    def test_formats_that_need_an_oid_refuse_the_new_names(self):
+        pkcs12 = ["pkcs12", "-export", "-inkey", "key.pem", "-in", "cert.pem", "-passout", "pass:a"]
         for kind in ("RSA", "EC"):
             self.new_key(kind)
-            self.new_certificate("-sha256-16lanes", succeeds=False, **ACTIVE)
             self.new_certificate(**ACTIVE)
-            self.cms_sign("-md", "sha256-16lanes", succeeds=False, **ACTIVE)
+            for active in (ACTIVE, self.with_legacy_names()):
+                self.cms_sign("-md", "sha256-16lanes", succeeds=False, **active)
+                self.openssl("ts", "-query", "-avon", "-data", "message", succeeds=False, **active)
+            self.openssl(*pkcs12, "-macalg", "avon", succeeds=False, **ACTIVE)
+            for active in (ACTIVE, self.with_legacy_names()):
+                self.new_certificate("-sha256-16lanes", succeeds=False, **active)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 libssl = dependency('libssl')
 
-foreach name : ['coexistence', 'copyctx', 'errors', 'keyed', 'late_free', 'serialize']
+foreach name : ['coexistence', 'copyctx', 'errors', 'keyed', 'late_free', 'legacy_names', 'serialize']
   program = executable(f'clients_@name@', name + '.c', dependencies: [testing, libssl])
   test(name, program, suite: 'clients', env: test_env, depends: module, timeout: test_timeout)
 endforeach

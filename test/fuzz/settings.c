@@ -1,6 +1,6 @@
 /*
  * The settings' parser against a second one, made of libc's string functions. An input is a byte
- * that says which of the three settings are set, then their texts, split at zero bytes.
+ * that says which of the four settings are set, then their texts, split at zero bytes.
  */
 #include <strings.h>
 
@@ -9,7 +9,7 @@
 
 #define SPACES " \t\r\n"
 
-enum { VARIABLE, KEY, SHA2, SETTINGS };
+enum { VARIABLE, KEY, SHA2, LEGACY_NAMES, SETTINGS };
 
 static char *take_text(struct input *input)
 {
@@ -61,12 +61,22 @@ static bool model_offer(char *text, enum offer *value)
     return *value || IS_ONE_OF(word, "no", "false", "off", "0");
 }
 
+/* It takes the values of sha2, but for "all". */
+static bool model_boolean(char *text, bool *value)
+{
+    enum offer offer = OFFER_OWN;
+    const bool good = model_offer(text, &offer) && offer != OFFER_ALL_SHA2;
+
+    *value = offer == OFFER_SHA2;
+    return good;
+}
+
 /* The text goes to terminals and logs, so it is printable, and whole. */
 static void check_problem(const struct settings *settings, const bool good[SETTINGS])
 {
-    static const char *const complaints[] = {CPU_DISABLE_VARIABLE " has the bad value",
-                                             CPU_DISABLE_KEY " has the bad value",
-                                             SHA2_KEY " has the bad value"};
+    static const char *const complaints[] = {
+        CPU_DISABLE_VARIABLE " has the bad value", CPU_DISABLE_KEY " has the bad value",
+        SHA2_KEY " has the bad value", LEGACY_NAMES_KEY " has the bad value"};
     const size_t length = strnlen(settings->problem, sizeof settings->problem);
 
     assert_true(length > 0 && length < sizeof settings->problem - 1);
@@ -87,26 +97,32 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct settings settings;
     cpu_features disabled = 0;
     enum offer sha2 = OFFER_OWN;
+    bool legacy_names = false;
 
     for (int i = 0; i < SETTINGS; i++) {
         text[i] = set >> i & 1 ? take_text(&input) : NULL;
     }
     memset(&settings, 0xa5, sizeof settings);
-    settings_parse(&settings, &(struct raw_settings){text[VARIABLE], text[KEY], text[SHA2]});
+    settings_parse(&settings, &(struct raw_settings){text[VARIABLE], text[KEY], text[SHA2],
+                                                     text[LEGACY_NAMES]});
 
-    bool good[SETTINGS];
+    const bool good[SETTINGS] = {
+        !text[VARIABLE] || model_features(text[VARIABLE], &disabled),
+        !text[KEY] || model_features(text[KEY], &disabled),
+        !text[SHA2] || model_offer(text[SHA2], &sha2),
+        !text[LEGACY_NAMES] || model_boolean(text[LEGACY_NAMES], &legacy_names),
+    };
     for (int i = 0; i < SETTINGS; i++) {
-        good[i] = !text[i] ||
-                  (i == SHA2 ? model_offer(text[i], &sha2) : model_features(text[i], &disabled));
         free(text[i]);
     }
-    if (good[VARIABLE] && good[KEY] && good[SHA2]) {
+    if (good[VARIABLE] && good[KEY] && good[SHA2] && good[LEGACY_NAMES]) {
         assert_string_equal(settings.problem, "");
         assert_int_equal(settings.disabled, disabled);
         assert_int_equal(settings.offer, sha2);
+        assert_int_equal(settings.legacy_names, legacy_names);
     } else {
         check_problem(&settings, good);
-        assert_false(settings.offer);
+        assert_false(settings.offer || settings.legacy_names);
     }
     return 0;
 }

@@ -6,7 +6,7 @@ static struct settings parsed(const char *variable, const char *key, const char 
 {
     struct settings settings;
 
-    settings_parse(&settings, &(struct raw_settings){variable, key, sha2});
+    settings_parse(&settings, &(struct raw_settings){variable, key, sha2, NULL});
     return settings;
 }
 
@@ -87,16 +87,33 @@ TEST(any_problem_withholds_sha2)
     assert_false(parsed(NULL, NULL, "yes no").offer);
 }
 
-TEST(three_long_bad_values_are_all_reported)
+TEST(legacy_names_is_a_boolean_that_any_problem_withholds)
+{
+    struct settings settings;
+
+    assert_false(parsed(NULL, NULL, "yes").legacy_names);
+    settings_parse(&settings, &(struct raw_settings){.legacy_names = " ON"});
+    assert_true(settings.legacy_names);
+    settings_parse(&settings, &(struct raw_settings){.sha2 = "x", .legacy_names = "yes"});
+    assert_false(settings.legacy_names);
+    settings_parse(&settings, &(struct raw_settings){.sha2 = "yes", .legacy_names = "all"});
+    assert_false(settings.offer);
+    assert_non_null(strstr(settings.problem, "legacy_names has the bad value \"all\""));
+}
+
+TEST(four_long_bad_values_are_all_reported)
 {
     char value[5000] = {0};
+    struct settings settings;
 
     memset(value, 'x', sizeof value - 1);
-    const struct settings settings = parsed(value, value, value);
+    settings_parse(&settings, &(struct raw_settings){value, value, value, value});
     assert_non_null(strstr(settings.problem, "AESHASH_CPU_DISABLE has"));
     assert_non_null(strstr(settings.problem, "; cpu_disable has"));
     assert_non_null(strstr(settings.problem,
                            "x...\" (valid values: yes, true, on, 1, all, no, false, off, 0)"));
+    assert_non_null(
+        strstr(settings.problem, "(valid values: yes, true, on, 1, no, false, off, 0)"));
 }
 
 int main(void)
@@ -108,7 +125,8 @@ int main(void)
         cmocka_unit_test(sha2_is_a_boolean_or_all),
         cmocka_unit_test(a_problem_names_the_setting_the_value_and_the_valid_ones),
         cmocka_unit_test(any_problem_withholds_sha2),
-        cmocka_unit_test(three_long_bad_values_are_all_reported),
+        cmocka_unit_test(legacy_names_is_a_boolean_that_any_problem_withholds),
+        cmocka_unit_test(four_long_bad_values_are_all_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

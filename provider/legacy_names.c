@@ -1,0 +1,182 @@
+/*
+ * The digests in OpenSSL's older table of names, which EVP_get_digestbyname reads.
+ *
+ * That table belongs to the process, and a name cannot be taken out of it. So its digests
+ * depend on no provider instance: they call the core directly, with plans of their own, from a
+ * module that stays loaded. That takes the module's only mutable globals, which are written once.
+ */
+#include <openssl/objects.h>
+#include <stdatomic.h>
+
+#include "loader.h"
+#include "provider.h"
+
+typedef int init_function(EVP_MD_CTX *context);
+typedef int update_function(EVP_MD_CTX *context, const void *input, size_t size);
+typedef int final_function(EVP_MD_CTX *context, unsigned char *out);
+
+/* Declared here, because OpenSSL 4's headers lack some of them. */
+struct libcrypto {
+    const char *(*OBJ_NAME_get)(const char *name, int type);
+    int (*OBJ_sn2nid)(const char *short_name);
+    int (*OBJ_ln2nid)(const char *long_name);
+    int (*OBJ_new_nid)(int count);
+    int (*OBJ_add_object)(const ASN1_OBJECT *object);
+    ASN1_OBJECT *(*ASN1_OBJECT_create)(int nid, unsigned char *oid, int oid_size,
+                                       const char *short_name, const char *long_name);
+    void (*ASN1_OBJECT_free)(ASN1_OBJECT *object);
+    EVP_MD *(*EVP_MD_meth_new)(int nid, int signature_nid);
+    void (*EVP_MD_meth_free)(EVP_MD *md);
+    int (*EVP_MD_meth_set_result_size)(EVP_MD *md, int size);
+    int (*EVP_MD_meth_set_input_blocksize)(EVP_MD *md, int size);
+    int (*EVP_MD_meth_set_app_datasize)(EVP_MD *md, int size);
+    int (*EVP_MD_meth_set_init)(EVP_MD *md, init_function *init);
+    int (*EVP_MD_meth_set_update)(EVP_MD *md, update_function *update);
+    int (*EVP_MD_meth_set_final)(EVP_MD *md, final_function *final);
+    int (*EVP_add_digest)(const EVP_MD *md);
+    void *(*EVP_MD_CTX_get0_md_data)(const EVP_MD_CTX *context);
+};
+
+/* One of the functions of the libcrypto that has the names. Whoever sets it writes the rest. */
+static _Atomic(loader_function *) owner;
+static struct libcrypto api;
+static struct plan plans[DIGEST_COUNT];
+static EVP_MD *methods[DIGEST_COUNT]; /* never freed, and kept where a leak checker finds them */
+
+static bool find_functions(struct libcrypto *found, loader_function *neighbour)
+{
+#define FIND(name) (found->name = (__typeof__(found->name))loader_find(neighbour, #name))
+    return FIND(EVP_MD_meth_new) && FIND(EVP_MD_meth_free) && FIND(EVP_MD_meth_set_result_size) &&
+           FIND(EVP_MD_meth_set_input_blocksize) && FIND(EVP_MD_meth_set_app_datasize) &&
+           FIND(EVP_MD_meth_set_init) && FIND(EVP_MD_meth_set_update) &&
+           FIND(EVP_MD_meth_set_final) && FIND(EVP_add_digest) && FIND(EVP_MD_CTX_get0_md_data) &&
+           FIND(OBJ_NAME_get) && FIND(OBJ_sn2nid) && FIND(OBJ_ln2nid) && FIND(OBJ_new_nid) &&
+           FIND(OBJ_add_object) && FIND(ASN1_OBJECT_create) && FIND(ASN1_OBJECT_free);
+#undef FIND
+}
+
+/* OpenSSL allocates a hash's bytes, copies them, and wipes them, so those need no callbacks. */
+static int init(EVP_MD_CTX *context, enum digest_id id)
+{
+    struct hash *hash = api.EVP_MD_CTX_get0_md_data(context);
+
+    if (hash) {
+        hash_create(hash, &plans[id]);
+        hash_init(hash);
+    }
+    return hash != NULL;
+}
+
+#define DIGEST(id, ...)                                                                            \
+    static int init_##id(EVP_MD_CTX *context)                                                      \
+    {                                                                                              \
+        return init(context, DIGEST_##id);                                                         \
+    }
+#include "core/digests.def"
+
+static init_function *const init_functions[DIGEST_COUNT] = {
+#define DIGEST(id, ...) init_##id,
+#include "core/digests.def"
+};
+
+/* NULL before an init, and after a final, when OpenSSL has wiped it. */
+static struct hash *running_hash(const EVP_MD_CTX *context)
+{
+    struct hash *hash = api.EVP_MD_CTX_get0_md_data(context);
+
+    return hash && hash->plan ? hash : NULL;
+}
+
+static int update(EVP_MD_CTX *context, const void *input, size_t size)
+{
+    struct hash *hash = running_hash(context);
+
+    return hash && hash_update(hash, input, size) == HASH_OK;
+}
+
+static int final(EVP_MD_CTX *context, unsigned char *out)
+{
+    struct hash *hash = running_hash(context);
+
+    return hash && hash_final(hash, out, hash_digest(hash)->size) == HASH_OK;
+}
+
+static bool is_taken(const char *name)
+{
+    return api.OBJ_NAME_get(name, OBJ_NAME_TYPE_MD_METH) || api.OBJ_sn2nid(name) != NID_undef ||
+           api.OBJ_ln2nid(name) != NID_undef;
+}
+
+/* A number for the names, with no OID. Returns NID_undef on failure. */
+static int add_object(const char *short_name, const char *long_name)
+{
+    ASN1_OBJECT *object =
+        api.ASN1_OBJECT_create(api.OBJ_new_nid(1), NULL, 0, short_name, long_name);
+    const int nid = object ? api.OBJ_add_object(object) : NID_undef;
+
+    api.ASN1_OBJECT_free(object);
+    return nid;
+}
+
+static EVP_MD *new_method(int nid, const struct plan *plan)
+{
+    const struct digest *digest = plan->digest;
+    EVP_MD *md = api.EVP_MD_meth_new(nid, NID_undef);
+
+    if (md && api.EVP_MD_meth_set_result_size(md, (int)digest->size) &&
+        api.EVP_MD_meth_set_input_blocksize(md, (int)digest->hmac_block_size) &&
+        api.EVP_MD_meth_set_app_datasize(md, (int)plan->hash_size) &&
+        api.EVP_MD_meth_set_init(md, init_functions[digest_id(digest)]) &&
+        api.EVP_MD_meth_set_update(md, update) && api.EVP_MD_meth_set_final(md, final)) {
+        return md;
+    }
+    api.EVP_MD_meth_free(md);
+    return NULL;
+}
+
+/* As in OpenSSL's own digests, the long name is the short one in lower case. */
+static bool add_digest(const struct plan *plan)
+{
+    const enum digest_id id = digest_id(plan->digest);
+    const char *name = plan->digest->name;
+    char long_name[MAX_NAME_SIZE] = {0};
+
+    for (size_t i = 0; name[i]; i++) {
+        long_name[i] = (char)text_lower_case(name[i]);
+    }
+    if (is_taken(name) || is_taken(long_name)) {
+        return true;
+    }
+    plans[id] = *plan;
+    const int nid = add_object(name, long_name);
+    methods[id] = nid == NID_undef ? NULL : new_method(nid, plan);
+    return methods[id] && api.EVP_add_digest(methods[id]);
+}
+
+const char *provider_register_legacy_names(const struct provider *provider)
+{
+    static const char registered[] = "registered";
+    loader_function *neighbour = (loader_function *)provider->host.get_params;
+    loader_function *earlier = NULL;
+    struct libcrypto found;
+
+    if (!find_functions(&found, neighbour)) {
+        return "not registered, because this libcrypto lacks or hides the calls for that";
+    }
+    if (!loader_pin_module()) {
+        return "not registered, because the module cannot stay loaded";
+    }
+    /* Waiting for the owner could hang: its calls may load a configuration, and so come here. */
+    if (!atomic_compare_exchange_strong(&owner, &earlier, neighbour)) {
+        return earlier == neighbour ? registered
+                                    : "not registered, because another libcrypto has them";
+    }
+    api = found;
+    for (int id = 0; id < DIGEST_COUNT; id++) {
+        if (provider->offered[id] && !digest_is_drop_in(&digests[id]) &&
+            !add_digest(&provider->plans[id])) {
+            return "not all registered, because memory ran out";
+        }
+    }
+    return registered;
+}
