@@ -1,22 +1,32 @@
 """Times aeshash's digests through EVP, interleaved with their peers."""
 
 import argparse
-import csv
 import re
 import sys
-from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from math import isfinite
 from pathlib import Path
 
+import against
 import diffusion
+import goals
+import many
 import page
+import policy
 from experiments import Experiments
-from machine import Machine, Subject, progress
-from tables import Table, size_text
+from machine import Machine, progress
+from sizes import print_sizes
 
 DEFAULT_SIZES = [16, 64, 256, 1 << 10, 1 << 12, 1 << 14, 1 << 16, 1 << 20, 1 << 28]
-CSV_HEADER = "cpu digest source backend bytes mb_per_s cycles_per_byte peer ratio spread"
+
+# What each mode takes besides --seconds and --cpu.
+MODES = {
+    "paper": [],
+    "update_docs": [],
+    "goals": [],
+    "many": ["digests", "size"],
+    "against": ["digests", "size"],
+}
 
 
 def size(text: str) -> int:
@@ -32,65 +42,54 @@ def seconds(text: str) -> float:
     return float(text)
 
 
+def existing_file(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"there is no file {text}")
+    return Path(text)
+
+
 def argument_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     add = parser.add_argument
     add("digests", nargs="*", metavar="DIGEST", help="a name, or a pattern such as '*LANES'")
     add("--size", type=size, action="append", help="such as 64, 16K or 1M; may be repeated")
     add("--seconds", type=seconds, default=5.0, help="time for each size (default: 5)")
-    add("--all-backends", action="store_true", help="every back end that this CPU can run")
+    add(
+        "--all-backends",
+        action="store_true",
+        help="every back end; fails if one was a better choice",
+    )
     add("--csv", action="store_true", help="print CSV instead of tables")
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--paper", action="store_true", help="Tables 2 and 3 of Bos, Özen and Stam's paper")
+    mode("--many", action="store_true", help="plain SHA-2 of 1 to 32 messages at once")
+    mode("--goals", nargs="*", choices=goals.GROUPS, help="all or some groups of speed-goals.txt")
+    mode("--against", type=existing_file, metavar="FILE", help="race another build of the module")
     mode("--update-docs", action="store_true", help="rewrite this CPU's part of the docs")
     add("--cpu", metavar="NAME", help="what to call this CPU")
     add("--build", type=Path, required=True, help=argparse.SUPPRESS)
     return parser
 
 
-def subjects_of(machine: Machine, names: Sequence[str], all_backends: bool) -> list[Subject]:
-    """EVP cannot choose a back end, so all of them are timed through the internal library."""
-    if all_backends:
-        return [Subject("core", n, b) for n in names for b in machine.digests[n].backends]
-    return [machine.ours(name) for name in names]
+def check_options(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
+    def spelling(name: str) -> str:
+        return "DIGEST" if name == "digests" else "--" + name.replace("_", "-")
+
+    for mode, takes in MODES.items():
+        for name in "digests", "size", "all_backends", "csv":
+            is_mode = getattr(options, mode) not in (None, False)
+            if is_mode and getattr(options, name) and name not in takes:
+                parser.error(f"{spelling(mode)} does not take {spelling(name)}")
 
 
-def measure(machine: Machine, subjects: Sequence[Subject], message_size: int) -> list[list[str]]:
-    """Rows of CSV_HEADER."""
-    race = machine.race([*machine.peers(), *subjects], message_size)
-    rows = []
-    for subject, timing in race.items():
-        peer = machine.peer_of(subject.name if subject in subjects else "")
-        rows.append(
-            [
-                *(machine.cpu, subject.name, subject.source, timing.label, str(message_size)),
-                *(f"{timing.megabytes_a_second:.1f}", f"{timing.cycles_a_byte:.3f}"),
-                *(peer.name, f"{timing.speed_over(race[peer]):.3f}", f"{timing.spread:.3f}"),
-            ]
-        )
-    return rows
-
-
-def print_sizes(
-    machine: Machine, subjects: Sequence[Subject], sizes: Sequence[int], as_csv: bool
-) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    if as_csv:
-        writer.writerow(CSV_HEADER.split())
-    for number, message_size in enumerate(sizes, 1):
-        progress(f"[{number}/{len(sizes)}] Timing {size_text(message_size)}")
-        rows = measure(machine, subjects, message_size)
-        progress("")
-        if as_csv:
-            writer.writerows(rows)
-            continue
-        header = [size_text(message_size), "Back end", "Peer", "MB/s", "c/B", "× peer", "Spread"]
-        cells = [
-            [name, source if backend == "-" else backend, peer, speed, cycles, ratio]
-            + [f"{float(spread):.0%}"]
-            for _, name, source, backend, _, speed, cycles, peer, ratio, spread in rows
-        ]
-        print(f"\n{Table(header, cells, 3).plain()}", flush=True)
+def matching(parser: argparse.ArgumentParser, patterns: list[str], known: list[str]) -> list[str]:
+    names = []
+    for pattern in patterns:
+        matches = [name for name in known if fnmatchcase(name, pattern.upper())]
+        if not matches:
+            parser.error(f"no digest matches {pattern!r}; there are {', '.join(known)}")
+        names += matches
+    return list(dict.fromkeys(names))
 
 
 def print_paper(machine: Machine) -> None:
@@ -105,19 +104,14 @@ def print_paper(machine: Machine) -> None:
 def main() -> None:
     parser = argument_parser()
     options = parser.parse_args()
-    if (options.paper or options.update_docs) and (
-        options.digests or options.size or options.all_backends or options.csv
-    ):
-        parser.error("--paper and --update-docs take only --seconds and --cpu")
+    check_options(parser, options)
 
     machine = Machine(options.build.resolve(), options.seconds)
     machine.cpu = options.cpu or machine.cpu
-    names = []
-    for pattern in options.digests or ["*"]:
-        matches = [name for name in machine.digests if fnmatchcase(name, pattern.upper())]
-        if not matches:
-            parser.error(f"no digest matches {pattern!r}; there are {', '.join(machine.digests)}")
-        names += matches
+    if options.many:
+        names = matching(parser, options.digests or many.DIGESTS[:1], many.DIGESTS)
+    else:
+        names = matching(parser, options.digests or ["*"], list(machine.digests))
 
     progress("")
     print(machine.describe(), file=sys.stderr if options.csv else sys.stdout)
@@ -128,10 +122,19 @@ def main() -> None:
         progress("")
     elif options.paper:
         print_paper(machine)
-    else:
+    elif options.many:
+        many.print_tables(machine, names, options.size or many.SIZES)
+    elif options.goals is not None:
+        goals.print_goals(machine, options.goals)
+    elif options.against:
+        against.print_tables(machine, options.against, names, options.size or against.SIZES)
+    elif options.all_backends:
         # Bitsliced AES would take minutes over 256 MiB.
-        sizes = options.size or (DEFAULT_SIZES[:-1] if options.all_backends else DEFAULT_SIZES)
-        print_sizes(machine, subjects_of(machine, names, options.all_backends), sizes, options.csv)
+        passed = policy.check(machine, names, options.size or DEFAULT_SIZES[:-1], options.csv)
+        sys.exit(0 if passed else 1)
+    else:
+        subjects = [machine.ours(name) for name in names]
+        print_sizes(machine, subjects, options.size or DEFAULT_SIZES, options.csv)
 
 
 if __name__ == "__main__":

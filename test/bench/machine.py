@@ -6,20 +6,23 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
+from functools import cached_property
 from os import devnull, environ
 from pathlib import Path
 from typing import Optional
 
-# Virtual machines often hide the model's name, but not its family and number.
-DESIGNS = {
-    "Zen 1": (23, range(0x30)),
-    "Zen 2": (23, range(0x30, 0x100)),
-    "Zen 3": (25, [*range(0x10), *range(0x20, 0x60)]),
-    "Zen 4": (25, [*range(0x10, 0x20), *range(0x60, 0x100)]),
-    "Zen 5": (26, range(0x100)),
-    "Ice Lake": (6, [0x6A, 0x6C, 0x7D, 0x7E]),
-}
+KIB, MIB = 1 << 10, 1 << 20
+FSVERITY_BLOCK = 4 * KIB
+
+
+@dataclass(frozen=True)
+class Backend:
+    """`vector_bytes` is from the build's flags, and 0 where they set no width."""
+
+    name: str
+    source_file: str
+    vector_bytes: int
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,9 @@ class Digest:
     name: str
     standing: str
     block_size: int
+    shape: str
     inner: Optional[str]
-    backends: Sequence[str]
+    backends: Sequence[Backend]
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,12 @@ class Subject:
     variant: str = "-"
     chunk: int = 0
     offset: int = 0
+    count: int = 1
+
+    @property
+    def title(self) -> str:
+        """Intel's library goes by a name of its own, which has the SHA-2 function's size."""
+        return f"IPSEC{self.name[-3:]}" if self.source == "ipsec" else self.name
 
 
 @dataclass(frozen=True)
@@ -89,31 +99,32 @@ def parse_timings(text: str, size: int) -> list[Timing]:
     ]
 
 
-def cpu_names() -> tuple[str, str]:
-    """A short name, and a full one."""
+def parse_digest(line: str) -> Digest:
+    name, standing, block, shape, inner, *kernels = line.split()
+    backends = [Backend(b, file, int(width)) for b, file, width in (k.split(":") for k in kernels)]
+    return Digest(name, standing, int(block), shape, None if inner == "-" else inner, backends)
+
+
+def cpu_model() -> tuple[str, str]:
+    """Its name, and its numbers, which virtual machines do not hide."""
     info = Path("/proc/cpuinfo")
     text = info.read_text() if info.exists() else ""
     fields = dict(re.findall(r"^([\w ]+?)\s*: (.*)$", text, re.M))
     name = fields.get("model name") or f"{platform.machine()} {fields.get('CPU part', '')}".strip()
     if "cpu family" not in fields:
-        return name, name
-    family, model = int(fields["cpu family"]), int(fields["model"])
-    known = (design for design, (f, models) in DESIGNS.items() if f == family and model in models)
-    return next(known, name), f"{name} (family {family}, model {model})"
+        return name, ""
+    return name, f" (family {fields['cpu family']}, model {fields['model']})"
 
 
 class Machine:
     def __init__(self, build: Path, seconds: float) -> None:
         self.build = build
         self.seconds = seconds
-        self.cpu, self.full_cpu = cpu_names()
         self.program = self.compile("bench_digests")
-        self.digests = {
-            name: Digest(name, standing, int(block), None if inner == "-" else inner, backends)
-            for name, standing, block, inner, *backends in map(
-                str.split, output(self.program).splitlines()
-            )
-        }
+        self.design, *lines = output(self.program).splitlines()
+        self.digests = {digest.name: digest for digest in map(parse_digest, lines)}
+        model, numbers = cpu_model()
+        self.cpu, self.full_cpu = self.design or model, model + numbers
         self.blake3 = self.find_blake3()
 
     def compile(self, program: str) -> Path:
@@ -133,6 +144,22 @@ class Machine:
                 output("cc", "-O3", "-shared", "-fPIC", "-o", library, *files)
         return Subject("blake3", "BLAKE3", library) if library else None
 
+    @cached_property
+    def ipsec_library(self) -> Optional[Path]:
+        """None unless ipsec.c builds, which takes Intel's library and its header."""
+        library = self.build / "libipsec-peer.so"
+        source = Path(__file__).with_name("ipsec.c")
+        command = ["cc", "-O2", "-shared", "-fPIC", "-o", str(library), str(source), "-lIPSec_MB"]
+        if subprocess.run(command, capture_output=True, check=False).returncode == 0:
+            return library
+        print("Intel's library is left out; Debian has it in libipsec-mb-dev.", file=sys.stderr)
+        return None
+
+    def ipsec(self, name: str, chunk: int = FSVERITY_BLOCK, count: int = 1) -> Optional[Subject]:
+        """Intel's library, on each chunk as a message of its own."""
+        library = self.ipsec_library
+        return Subject("ipsec", name, str(library), chunk, count=count) if library else None
+
     def describe(self) -> str:
         report = output("openssl", "list", *self.provider_options(), "-providers", "-verbose")
         compiler = re.findall(r"built with (\w+ [\d.]+)", report)[0]
@@ -147,12 +174,19 @@ class Machine:
         subjects: Iterable[Subject],
         size: int,
         environment: Optional[Mapping[str, str]] = None,
+        share: float = 1,
     ) -> dict[Subject, Timing]:
-        """Times the subjects interleaved in one process, so that their ratios hold."""
+        """Times the subjects interleaved in one process, so that their ratios hold.
+
+        That takes `share` of the time for one size.
+        """
         unique = list(dict.fromkeys(subjects))
-        fields = [f for s in unique for f in (s.source, s.name, s.variant, s.chunk, s.offset)]
-        text = output(self.program, self.seconds, size, *fields, environment=environment)
-        return dict(zip(unique, parse_timings(text, size)))
+        fields = [field for subject in unique for field in astuple(subject)]
+        text = output(self.program, share * self.seconds, size, *fields, environment=environment)
+        return {
+            subject: replace(timing, size=size * subject.count)
+            for subject, timing in zip(unique, parse_timings(text, size))
+        }
 
     def ours(self, name: str, chunk: int = 0, offset: int = 0) -> Subject:
         disabled = environ.get("AESHASH_CPU_DISABLE") or "-"
@@ -167,4 +201,12 @@ class Machine:
         """What a user would otherwise run: BLAKE3 for an AES tree, else OpenSSL's SHA-2."""
         if self.blake3 and name.endswith("LANES") and not name.startswith("SHA"):
             return self.blake3
-        return Subject("openssl", "SHA512" if name.startswith(("SHA512", "SHA2-512")) else "SHA256")
+        wide = re.search("SHA512|SHA2-512|SHA2-384", name)
+        return Subject("openssl", "SHA512" if wide else "SHA256")
+
+    def peers_of(self, name: str, size: int) -> list[Subject]:
+        """For fs-verity, also Intel's library on the same blocks."""
+        digest = self.digests[name]
+        is_batch = digest.shape == "many" and size % FSVERITY_BLOCK == 0
+        intel = self.ipsec(str(digest.inner)) if is_batch else None
+        return [self.peer_of(name), *filter(None, [intel])]

@@ -14,8 +14,24 @@ race = static_library(
   build_by_default: false,
 )
 
+build_rows = []
+foreach build : backend_builds
+  vector_bytes = '0'
+  foreach flag : build[2]
+    vector_bytes = flag.startswith('-DVECTOR_BYTES=') ? flag.split('=')[1] : vector_bytes
+  endforeach
+  build_rows += '{"@0@", @1@},'.format(parts[build[0]][0], vector_bytes)
+endforeach
+configure_file(
+  input: 'builds.def.in',
+  output: '@BASENAME@',
+  configuration: {'rows': ' '.join(build_rows)},
+)
+
 bench_digests = executable(
   'bench_digests',
+  'batches.c',
+  'catalogue.c',
   'digests.c',
   'subjects.c',
   c_args: ['-D_GNU_SOURCE', '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root())],

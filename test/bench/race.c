@@ -18,7 +18,7 @@ enum { CLOCK_CHAIN = 4 * 4 * 4 };
 
 /* In seconds. Wide vector units take a while to wake, which only a long job can ignore. */
 static const double SAMPLE_TIME = 2e-4;
-static const double WARM_UP_TIME = 1e-3;
+static const double WARM_UP_TIME = 3e-3;
 static const double LONG_JOB_TIME = 1e-2;
 
 struct runner {

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { MAX_JOBS = 256 };
+enum { MAX_JOBS = 512 };
 
 struct job {
     const char *label;

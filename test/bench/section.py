@@ -109,7 +109,7 @@ class Section:
 
     def backends(self) -> Table:
         kernels = {
-            digest.name: [Subject("core", digest.name, backend) for backend in digest.backends]
+            digest.name: [Subject("core", digest.name, b.name) for b in digest.backends]
             for digest in self.machine.digests.values()
             if not digest.name.endswith("SMS")
         }
@@ -123,7 +123,7 @@ class Section:
     def scheduling(self) -> Table:
         rows = []
         for name, peer, word in ("SHA256-SMS", SHA256, 4), ("SHA512-SMS", SHA512, 8):
-            kernels = [Subject("core", name, b) for b in self.machine.digests[name].backends]
+            kernels = [Subject("core", name, b.name) for b in self.machine.digests[name].backends]
             race = self.race([peer, *kernels], MIB, OPENSSL_ia32cap=":~0x20000000")
             serial = next(kernel for kernel in kernels if not kernel.variant.startswith("sms"))
             for kernel in kernels:

@@ -6,8 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/batches.h"
+#include "bench/catalogue.h"
 #include "compiler.h"
 #include "support/force.h"
+
+#define CONFIGURATION BUILD_FOLDER "/test/bench/bench.cnf"
 
 struct subject {
     struct message message;
@@ -90,12 +94,11 @@ static void run_read(void *argument, size_t times)
     }
 }
 
-static OSSL_LIB_CTX *configured_library(void)
+static OSSL_LIB_CTX *configured_library(const char *file)
 {
     OSSL_LIB_CTX *library = OSSL_LIB_CTX_new();
 
-    require(library && OSSL_LIB_CTX_load_config(library, BUILD_FOLDER "/test/bench/bench.cnf"),
-            "reading bench.cnf");
+    require(library && OSSL_LIB_CTX_load_config(library, file), file);
     return library;
 }
 
@@ -121,13 +124,12 @@ static void fetch(struct subject *subject, OSSL_LIB_CTX *library, const char *na
 }
 
 /* Returns the back end, as the provider itself reports it. */
-static const char *fetch_ours(struct subject *subject, const char *name, const char *disabled)
+static const char *fetch_ours(struct subject *subject, const char *name, const char *file)
 {
     const char *list = "";
     OSSL_PARAM requests[] = {OSSL_PARAM_utf8_ptr("backends", &list, 0), OSSL_PARAM_END};
 
-    setenv("AESHASH_CPU_DISABLE", strcmp(disabled, "-") == 0 ? "" : disabled, 1);
-    fetch(subject, configured_library(), name, "provider=aeshash");
+    fetch(subject, configured_library(file), name, "provider=aeshash");
     OSSL_PROVIDER_get_params(EVP_MD_get0_provider(subject->evp.md), requests);
     while (*list && !(strncmp(list, name, strlen(name)) == 0 && list[strlen(name)] == '=')) {
         list += strcspn(list, ",");
@@ -138,38 +140,70 @@ static const char *fetch_ours(struct subject *subject, const char *name, const c
     return strndup(list, strcspn(list, ","));
 }
 
-static const char *choose_kernel(struct subject *subject, const char *name, const char *wanted)
+/* The provider reads the variable as it loads. Later subjects get the user's value again. */
+static const char *fetch_without(struct subject *subject, const char *name, const char *disabled)
+{
+    const char *current = getenv(CPU_DISABLE_VARIABLE);
+    char *kept = strdup(current ? current : "");
+
+    require(kept, "allocating");
+    setenv(CPU_DISABLE_VARIABLE, strcmp(disabled, "-") == 0 ? "" : disabled, 1);
+    const char *backend = fetch_ours(subject, name, CONFIGURATION);
+    setenv(CPU_DISABLE_VARIABLE, kept, 1);
+    free(kept);
+    return backend;
+}
+
+/* The back end that the plan gives the bulk of a call of this size. */
+static const char *planned_backend(const struct plan *plan, size_t size)
+{
+    const struct kernel *kernel =
+        ladder_pick(&plan->ladders[plan->digest->mode->shape], size, size / DEFAULT_TREE_BLOCK);
+
+    return (kernel ? kernel : ladder_pick(&plan->ladders[SHAPE_STREAM], size, 1))->backend;
+}
+
+static void force_backend(struct plan *plan, const char *backend, cpu_features features)
+{
+    const struct kernel *kernel = NULL;
+
+    for (int n = 0; !kernel || strcmp(kernel->backend, backend) != 0; n++) {
+        kernel = serving_kernel(plan->digest, plan->digest->mode->shape, features, n);
+        require(kernel, backend);
+    }
+    force_kernel(plan, kernel);
+}
+
+static const char *plan_core(struct subject *subject, const char *name, const char *backend)
 {
     const struct digest *digest = digest_find(name);
     struct plan *plan = &subject->core.plan;
     struct selection selection;
-    const struct kernel *kernel = NULL;
 
-    plan_start_selection(&selection, 0);
+    start_selection(&selection);
     require(digest && plan_make(plan, digest, &selection), name);
-    for (int n = 0; !kernel || strcmp(kernel->backend, wanted) != 0; n++) {
-        kernel = serving_kernel(digest, digest->mode->shape, selection.cpu.features, n);
-        require(kernel, wanted);
+    if (strcmp(backend, "policy") != 0) {
+        force_backend(plan, backend, selection.cpu.features);
     }
-    force_kernel(plan, kernel);
-    subject->core.hash = malloc(plan->hash_size);
+
+    /* Aligned, so that no back end gains from where its state happens to lie. */
+    subject->core.hash = aligned_alloc(CACHE_LINE, (plan->hash_size / CACHE_LINE + 1) * CACHE_LINE);
     require(subject->core.hash, "allocating");
     hash_create(subject->core.hash, plan);
-    return wanted;
+    return planned_backend(plan, subject->message.chunk);
 }
 
-static void find_function(void *pointer, void *library, const char *name)
+void find_function(void *pointer, const char *library, const char *name)
 {
-    void *address = library ? dlsym(library, name) : NULL;
+    void *handle = dlopen(library, RTLD_NOW);
+    void *address = handle ? dlsym(handle, name) : NULL;
 
     require(address, name);
     memcpy(pointer, &address, sizeof address);
 }
 
-static void open_blake3(struct subject *subject, const char *path)
+static void open_blake3(struct subject *subject, const char *library)
 {
-    void *library = dlopen(path, RTLD_NOW);
-
     find_function(&subject->blake3.init, library, "blake3_hasher_init");
     find_function(&subject->blake3.update, library, "blake3_hasher_update");
     find_function(&subject->blake3.finalize, library, "blake3_hasher_finalize");
@@ -184,19 +218,25 @@ struct job subject_job(const char *source, const char *name, const char *variant
     memset(subject, 0, sizeof *subject);
     subject->message = message;
     if (strcmp(source, "aeshash") == 0) {
+        return (struct job){fetch_without(subject, name, variant), run_evp, subject};
+    }
+    if (strcmp(source, "module") == 0) {
         return (struct job){fetch_ours(subject, name, variant), run_evp, subject};
     }
     if (strcmp(source, "openssl") == 0) {
-        fetch(subject, configured_library(), name, "provider=default");
+        fetch(subject, configured_library(CONFIGURATION), name, "provider=default");
         return (struct job){"-", run_evp, subject};
     }
     if (strcmp(source, "core") == 0) {
-        return (struct job){choose_kernel(subject, name, variant), run_core, subject};
+        return (struct job){plan_core(subject, name, variant), run_core, subject};
     }
     if (strcmp(source, "blake3") == 0) {
         open_blake3(subject, variant);
         return (struct job){"-", run_blake3, subject};
     }
-    require(strcmp(source, "read") == 0 || strcmp(source, "load") == 0, source);
-    return (struct job){"-", strcmp(source, "read") == 0 ? run_read : run_load, subject};
+    if (strcmp(source, "read") == 0 || strcmp(source, "load") == 0) {
+        return (struct job){"-", strcmp(source, "read") == 0 ? run_read : run_load, subject};
+    }
+    free(subject);
+    return batch_job(source, name, variant, message);
 }

@@ -15,13 +15,18 @@ struct message {
 /*
  * The job's label is the back end that serves it, or "-". The sources and their variants:
  *   aeshash   through EVP; the features to disable, or "-"
+ *   module    through EVP, from any build of aeshash; a configuration file that activates it
  *   openssl   through EVP, from the default provider
- *   core      through the internal library; the back end
+ *   core      through the internal library; the back end, or "policy" for the provider's own plan
  *   blake3    the path of its shared library
  *   read      loads a word of each cache line
  *   load      no message: loads the module into a new library context, and frees that
+ * Any other source is one of batches.h.
  */
 struct job subject_job(const char *source, const char *name, const char *variant,
                        struct message message);
+
+/* Sets a pointer to a function of a shared library. */
+void find_function(void *pointer, const char *library, const char *name);
 
 #endif

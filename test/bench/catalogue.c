@@ -1,0 +1,78 @@
+#include "bench/catalogue.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench/race.h"
+
+/* In the order of built_kernels. */
+static const struct build {
+    const char *source;
+    int vector_bytes; /* 0 if its source takes no such flag */
+} builds[] = {
+#include "builds.def"
+};
+
+static const char *const design_names[DESIGN_COUNT] = {
+    [DESIGN_SKYLAKE_SP] = "Skylake-SP",
+    [DESIGN_ICE_LAKE] = "Ice Lake or later",
+    [DESIGN_ZEN1] = "Zen 1",
+    [DESIGN_ZEN2] = "Zen 2",
+    [DESIGN_ZEN3] = "Zen 3",
+    [DESIGN_ZEN4] = "Zen 4",
+    [DESIGN_ZEN5] = "Zen 5",
+};
+
+static const char *const shape_names[SHAPE_COUNT] = {
+    [SHAPE_STREAM] = "stream",
+    [SHAPE_LANES] = "lanes",
+    [SHAPE_MANY] = "many",
+};
+
+void start_selection(struct selection *selection)
+{
+    const struct raw_settings raw = {.cpu_disable_variable = getenv(CPU_DISABLE_VARIABLE)};
+    struct settings settings;
+
+    settings_parse(&settings, &raw);
+    require(!*settings.problem, settings.problem);
+    plan_start_selection(selection, settings.disabled);
+}
+
+static const char *inner_name(const struct digest *digest)
+{
+    const struct digest *inner = digests + DIGEST_COUNT - 1;
+
+    while (inner->mode != &chain_mode || inner->iv != digest->iv) {
+        inner--;
+    }
+    return digest->mode == &chain_mode ? "-" : inner->name;
+}
+
+static void print_kernels(const struct need *need, cpu_features features)
+{
+    for (int i = 0; built_kernels[i]; i++) {
+        for (const struct kernel *kernel = built_kernels[i]; kernel->backend; kernel++) {
+            if (kernel_serves(kernel, need, features)) {
+                printf(" %s:%s:%d", kernel->backend, builds[i].source, builds[i].vector_bytes);
+            }
+        }
+    }
+}
+
+void print_catalogue(void)
+{
+    struct selection selection;
+
+    start_selection(&selection);
+    const char *design = design_names[selection.cpu.design];
+    puts(design ? design : "");
+    for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
+        const struct need need = plan_need(digest, digest->mode->shape);
+
+        printf("%s %s %zu %s %s", digest->name, standing_name(digest->standing),
+               digest->primitive->block_size, shape_names[need.shape], inner_name(digest));
+        print_kernels(&need, selection.cpu.features);
+        printf("\n");
+    }
+}
