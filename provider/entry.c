@@ -8,7 +8,156 @@
 #ifdef _WIN32
 #define EXPORTED __declspec(dllexport)
 #else
-#define EXPORTED EXPORTED int OSSL_provider_init(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *in,
+#define EXPORTED __attribute__((visibility("default")))
+#endif
+
+#define PARAM_BACKENDS "backends"
+#define PARAM_FALLBACKS "fallbacks"
+
+static void teardown(void *context)
+{
+    struct provider *provider = context;
+    const struct host host = provider->host;
+
+    host_release(&host, provider->report.build_info);
+    host_release(&host, provider);
+}
+
+static const OSSL_PARAM *gettable_params(void *context)
+{
+    static const OSSL_PARAM gettable[] = {
+        {OSSL_PROV_PARAM_NAME, OSSL_PARAM_UTF8_PTR, NULL, 0, 0},
+        {OSSL_PROV_PARAM_VERSION, OSSL_PARAM_UTF8_PTR, NULL, 0, 0},
+        {OSSL_PROV_PARAM_BUILDINFO, OSSL_PARAM_UTF8_PTR, NULL, 0, 0},
+        {OSSL_PROV_PARAM_STATUS, OSSL_PARAM_INTEGER, NULL, sizeof(int), 0},
+        {PARAM_BACKENDS, OSSL_PARAM_UTF8_PTR, NULL, 0, 0},
+        {PARAM_FALLBACKS, OSSL_PARAM_UTF8_PTR, NULL, 0, 0},
+        {0},
+    };
+    (void)context;
+    return gettable;
+}
+
+static int get_params(void *context, OSSL_PARAM requests[])
+{
+    const struct provider *provider = context;
+    const struct answer answers[] = {
+        {OSSL_PROV_PARAM_NAME, .string = "aeshash"},
+        {OSSL_PROV_PARAM_VERSION, .string = AESHASH_VERSION},
+        {OSSL_PROV_PARAM_BUILDINFO, .string = provider->report.build_info},
+        {OSSL_PROV_PARAM_STATUS, .number = !*provider->settings.problem},
+        {PARAM_BACKENDS, .string = provider->report.backends},
+        {PARAM_FALLBACKS, .string = provider->report.fallbacks},
+        {0},
+    };
+    const char *unanswered = params_answer(requests, answers);
+
+    return unanswered ? host_fail(&provider->host, REASON_BAD_PARAMETER, "%s", unanswered) : 1;
+}
+
+static const OSSL_ALGORITHM *query_operation(void *context, int operation, int *no_store)
+{
+    const struct provider *provider = context;
+
+    *no_store = 0;
+    return operation == OSSL_OP_DIGEST ? provider->algorithms : NULL;
+}
+
+static bool is_wanted(const struct provider *provider, int id)
+{
+    return digests[id].offer <= provider->settings.offer;
+}
+
+/* Room for a hash of any digest. Raises an error and returns NULL on failure. */
+static void *allocate_scratch(const struct host *host)
+{
+    size_t largest = 0;
+
+    for (int id = 0; id < DIGEST_COUNT; id++) {
+        const size_t size = plan_hash_size(&digests[id]);
+        largest = size > largest ? size : largest;
+    }
+    return host_allocate(host, largest);
+}
+
+/* NULL if there is none. */
+static const char *first_wrong_digest(const struct provider *provider, void *scratch)
+{
+    for (int id = 0; id < DIGEST_COUNT; id++) {
+        const struct plan *plan = &provider->plans[id];
+        if (is_wanted(provider, id) &&
+            !(provider->offered[id] && plan_check_kernels(plan) && plan_check(plan, scratch))) {
+            return digests[id].name;
+        }
+    }
+    return NULL;
+}
+
+/* Passes only if the settings are good, and every digest still gives its known answer. */
+static int self_test(void *context)
+{
+    const struct provider *provider = context;
+
+    if (*provider->settings.problem) {
+        return host_fail(&provider->host, REASON_BAD_SETTING, "%s", provider->settings.problem);
+    }
+
+    void *scratch = allocate_scratch(&provider->host);
+    if (!scratch) {
+        return 0;
+    }
+    const char *wrong = first_wrong_digest(provider, scratch);
+    host_release(&provider->host, scratch);
+    return wrong ? host_fail(&provider->host, REASON_SELF_TEST_FAILED, "%s", wrong) : 1;
+}
+
+static void read_settings(struct provider *provider)
+{
+    static const char *const legacy_names[] = {LEGACY_NAMES_SPELLINGS};
+    const struct raw_settings raw = {
+        .cpu_disable_variable = host_environment(CPU_DISABLE_VARIABLE),
+        .cpu_disable = host_setting(&provider->host, CPU_DISABLE_KEY),
+        .sha2 = host_setting(&provider->host, SHA2_KEY),
+        .legacy_names = host_first_setting(&provider->host, legacy_names, COUNT_OF(legacy_names)),
+    };
+
+    settings_parse(&provider->settings, &raw);
+}
+
+static bool make_plans(struct provider *provider, struct selection *selection)
+{
+    void *scratch = allocate_scratch(&provider->host);
+
+    if (!scratch) {
+        return false;
+    }
+    plan_start_selection(selection, provider->settings.disabled);
+    for (int id = 0; id < DIGEST_COUNT; id++) {
+        struct plan *plan = &provider->plans[id];
+        provider->offered[id] = is_wanted(provider, id) &&
+                                plan_make(plan, &digests[id], selection) &&
+                                plan_check(plan, scratch);
+    }
+    host_release(&provider->host, scratch);
+    return true;
+}
+
+/* Raises an error and returns false on failure. */
+static bool start(struct provider *provider)
+{
+    struct selection selection;
+
+    read_settings(provider);
+    if (!make_plans(provider, &selection)) {
+        return false;
+    }
+    if (provider->settings.legacy_names) {
+        provider->legacy_names = provider_register_legacy_names(provider);
+    }
+    return provider_write_report(provider, &selection);
+}
+
+EXPORTED int OSSL_provider_init(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *in,
                                 const OSSL_DISPATCH **out, void **provctx)
 {
     static const OSSL_DISPATCH functions[] = {
