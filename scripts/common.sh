@@ -98,3 +98,13 @@ run_tests() {
     compile "$1"
     meson test --no-rebuild --print-errorlogs -C "$@"
 }
+
+# fetch_conda FOLDER PACKAGE...: installs conda-forge's packages there, once.
+fetch_conda() {
+    [[ -f $1/complete ]] && return
+    command -v micromamba >/dev/null || die "this needs micromamba, which Debian does not package"
+    echo "Fetching ${*:2}" >&2
+    quietly micromamba create --yes --root-prefix "${1%/*}/cache" --prefix "$1" \
+        --override-channels --channel conda-forge "${@:2}"
+    touch "$1/complete"
+}
