@@ -50,11 +50,13 @@ static size_t start_fsverity(struct hash *hash)
     return FIXED_SIZE;
 }
 
+/* A short message keeps out of the second batch, or each copy and wipe would span the first. */
 static struct merkle_call begin_call(struct hash *hash, size_t size)
 {
     struct fsverity *verity = HASH_MEMORY(hash);
+    const int levels = hash->length + size < DATA_BATCH ? 1 : BATCHED_LEVELS;
 
-    return (struct merkle_call){hash->plan, &verity->tree, &verity->batches, size};
+    return (struct merkle_call){hash->plan, &verity->tree, &verity->batches, levels, size};
 }
 
 static void end_call(struct hash *hash, const struct merkle_call *call)
@@ -127,7 +129,7 @@ static void save_fsverity(const struct hash *hash, uint8_t *out)
     const struct digest *digest = hash->plan->digest;
     const struct fsverity *verity = HASH_MEMORY(hash);
     struct merkle tree = verity->tree;
-    const struct merkle_call call = {hash->plan, &tree, NULL, 0};
+    const struct merkle_call call = {.plan = hash->plan, .tree = &tree};
 
     for (int level = BATCHED_LEVELS - 1; level >= 0; level--) {
         merkle_append(&call, level, merkle_waiting(&verity->batches, level),

@@ -133,7 +133,7 @@ static size_t batch_room(int level)
 
 static bool is_batched(const struct merkle_call *call, int level)
 {
-    return call->batches && level < BATCHED_LEVELS && call->tree->block_size < batch_room(level);
+    return level < call->batched_levels && call->tree->block_size < batch_room(level);
 }
 
 /* Makes these many more bytes wait, and returns their place. */

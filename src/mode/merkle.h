@@ -43,8 +43,9 @@ static inline const uint8_t *merkle_waiting(const struct merkle_batches *batches
 struct merkle_call {
     const struct plan *plan;
     struct merkle *tree;
-    struct merkle_batches *batches; /* if NULL, nothing waits */
-    size_t size;                    /* all that the caller was handed, by which the policy goes */
+    struct merkle_batches *batches;
+    int batched_levels; /* nothing waits on the others */
+    size_t size;        /* all that the caller was handed, by which the policy goes */
 };
 
 /* The parameters have been checked. */
