@@ -4,7 +4,7 @@
 
 #include "kernel/kernel.h"
 
-/* Each stands in for AVON. A row without a name ends the list. */
+/* A row without a name ends the list. "pointer" is only for reading: it would crash. */
 extern const struct kernel leaky_kernels[];
 
 #endif

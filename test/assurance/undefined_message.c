@@ -21,6 +21,13 @@ static void assert_undefined(const uint8_t *out, size_t size)
     assert_memory_not_equal(undefined_bits, all_defined, size);
 }
 
+static void assert_no_leak_since(const struct subject *subject, unsigned errors_before)
+{
+    if (VALGRIND_COUNT_ERRORS > errors_before) {
+        fail_msg("%s on %s leaks its message", subject->digest->name, subject->kernel->backend);
+    }
+}
+
 static void hash_secret(const struct subject *subject, size_t first_part, size_t length)
 {
     static uint8_t secret[LONGEST];
@@ -55,9 +62,32 @@ static void check_kernel(const struct subject *subject, const void *argument)
     if (digest_is_merkle(subject->digest)) {
         hash_secret(subject, 5000, LONGEST);
     }
-    if (VALGRIND_COUNT_ERRORS > errors_before) {
-        fail_msg("%s on %s leaks its message", subject->digest->name, subject->kernel->backend);
+    assert_no_leak_since(subject, errors_before);
+}
+
+/* Each lane's message has its own length, and comes in two pieces. */
+static void check_queue(const struct subject *subject, const void *argument)
+{
+    enum { STEP = 41 };
+    static uint8_t secret[(MAX_LANES + 1) * STEP];
+    const unsigned errors_before = VALGRIND_COUNT_ERRORS;
+    uint8_t out[MAX_DIGEST_SIZE];
+    struct queue queue;
+
+    (void)argument;
+    VALGRIND_MAKE_MEM_UNDEFINED(secret, sizeof secret);
+    queue_init(&queue, &subject->plan);
+    for (int lane = 0; lane < queue.lane_count; lane++) {
+        queue_feed(&queue, lane, secret, (size_t)lane * STEP, false);
     }
+    for (int lane; (lane = queue_run(&queue)) != QUEUE_IDLE;) {
+        if (queue_take(&queue, lane, out)) {
+            assert_undefined(out, subject->digest->size);
+        } else {
+            queue_feed(&queue, lane, secret, sizeof secret, true);
+        }
+    }
+    assert_no_leak_since(subject, errors_before);
 }
 
 static const char *leak;
@@ -67,14 +97,17 @@ TEST(no_branch_or_address_depends_on_the_message)
     assert_true(RUNNING_ON_VALGRIND);
     if (!leak) {
         for_each_kernel(check_kernel);
+        for_each_of_shape(&digests[DIGEST_SHA2_256], SHAPE_MANY, check_queue, NULL);
+        for_each_of_shape(&digests[DIGEST_SHA2_384], SHAPE_MANY, check_queue, NULL);
         return;
     }
     for (const struct kernel *kernel = leaky_kernels; kernel->backend; kernel++) {
         if (strcmp(kernel->backend, leak) == 0) {
-            struct subject subject = {&digests[DIGEST_AVON], kernel,
-                                      *default_plan(&digests[DIGEST_AVON])};
+            const bool is_many = kernel->shape == SHAPE_MANY;
+            const struct digest *digest = &digests[is_many ? DIGEST_SHA2_256 : DIGEST_AVON];
+            struct subject subject = {digest, kernel, *default_plan(digest)};
             force_kernel(&subject.plan, kernel);
-            check_kernel(&subject, NULL);
+            (is_many ? check_queue : check_kernel)(&subject, NULL);
         }
     }
 }

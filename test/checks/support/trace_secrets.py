@@ -2,11 +2,12 @@
 """Follow the message through x86-64 kernels' machine code, along every path, without running it.
 
 This stands in for valgrind where that cannot run a kernel, and needs no particular CPU. Only a
-kernel's arguments, the stack pointer and what is computed from them alone are public. A branch,
-an address or a division that depends on anything else is a leak, as is an unknown instruction.
+kernel's arguments, the entries of a many_fn's two tables of pointers, the stack pointer and what
+is computed from them alone are public. A branch, an address, a mask on memory or a division that
+depends on anything else is a leak, as is an unknown instruction.
 
-One thing is assumed: a store to a computed address stays in its own array, and so does not
-replace a public value that the compiler keeps in a stack slot.
+One thing is assumed: a computed address stays in its own array. So a store does not replace a
+public value that the compiler keeps in a stack slot, and an index does not lead out of a table.
 
 Usage: trace_secrets.py OBJECT...
 """
@@ -27,14 +28,29 @@ class Public(NamedTuple):
 
     frame: int | None = None
     offset: int = 0
+    is_table: bool = False  # it points to public values
 
 
 Value = Optional[Public]  # None is secret
 PUBLIC = Public()
+TABLE = Public(is_table=True)
 
-COPIES = re.compile(r"mov(abs|[bwlq])?|v?mov([dq]|dq[au][0-9]*|[au]ps)")
+# The types of src/kernel/kernel.h. A register that holds no argument is secret.
+ARGUMENT_REGISTERS = ("di", "si", "dx", "cx", "r8")
+ARGUMENTS = {
+    "stream": [PUBLIC] * 3,
+    "expanded": [PUBLIC] * 2,
+    "lanes": [PUBLIC] * 4,
+    "many": [TABLE] * 2 + [PUBLIC] * 3,
+}
+
+COPIES = re.compile(r"mov(abs|[bwlq])?|v?mov([dq]|dq[au][0-9]*|[au]ps)|kmov[bwdq]")
+# What compilers make masks with, and move pointers with. All other vector results are secret.
+VECTOR_OVERWRITES = re.compile(
+    r"k(not|shift[lr]|x?n?or|andn?)[bwdq]|v?pextrq|vextracti(128|64x[24])|vp(addq|broadcastq|insrq)"
+)
 OVERWRITES = re.compile(r"mov[sz][bwl][wlq]|rorx|s[ha][lr]x")
-OVERWRITES_WITH_FLAGS = re.compile(r"andn|bzhi")
+OVERWRITES_WITH_FLAGS = re.compile(r"andn|bzhi|tzcnt")
 UPDATES = re.compile(r"not[bwlq]?|bswap")
 UPDATES_WITH_FLAGS = re.compile(r"(add|sub|adc|sbb|and|or|xor|neg|imul)[bwlq]?")
 UPDATES_WITH_SOME_FLAGS = re.compile(r"(inc|dec|ro[lr]|s[ha][lr]|sh[lr]d)[bwlq]?")
@@ -55,6 +71,10 @@ def either(a: Value, b: Value) -> Value:
 
 def mixed(*values: Value) -> Value:
     return PUBLIC if all(values) else None
+
+
+def summed(a: Value, b: Value) -> Value:
+    return TABLE if {a, b} == {TABLE, PUBLIC} else mixed(a, b)
 
 
 @dataclass
@@ -92,7 +112,7 @@ class State:
         base = self.registers.get(memory.base) if memory.base else PUBLIC
         if base and base.frame is not None and not memory.scaled:
             return Public(base.frame, base.offset + memory.displacement)
-        return mixed(base, self.registers.get(memory.scaled) if memory.scaled else PUBLIC)
+        return summed(base, self.registers.get(memory.scaled) if memory.scaled else PUBLIC)
 
     def read(self, operand: Operand, size: int) -> Value:
         if isinstance(operand, int):
@@ -105,8 +125,11 @@ class State:
         if operand.is_constant:
             return PUBLIC
         place = self.address(operand) or PUBLIC
-        whole = self.slots.get((place, size))
-        return whole or mixed(self.slots.get((place, 8)) if size < 8 else None)
+        is_in_slot = place.is_table or any(
+            at.frame == place.frame and 0 <= place.offset - at.offset <= length - size
+            for at, length in self.slots
+        )
+        return self.slots.get((place, size), PUBLIC if is_in_slot else None)
 
     def write(self, operand: Operand, size: int, value: Value) -> None:
         if isinstance(operand, Register):
@@ -118,6 +141,8 @@ class State:
                 self.registers[operand.name + ".low"] = PUBLIC
         elif isinstance(operand, Memory):
             place = self.address(operand)
+            if place == TABLE:
+                raise Leak("store to a table of pointers")
             if place and place.frame is not None:
                 self.slots = {
                     (at, length): kept
@@ -138,7 +163,7 @@ class State:
 
 
 def arithmetic(state: State, step: Instruction, result: Value) -> Value:
-    """Keeps track of stack addresses, and of the idioms that ignore a register's old value."""
+    """Keeps track of stack addresses and tables, and of idioms that ignore the old value."""
     first, last = step.operands[0], step.operands[-1]
     old = state.read(last, step.size)
     if step.name in ("xor", "sub") and first == last:
@@ -150,6 +175,11 @@ def arithmetic(state: State, step: Instruction, result: Value) -> Value:
             return Public(step.address)  # aligning the stack starts a new frame
         if step.name in ("add", "sub"):
             return Public(old.frame, old.offset + (first if step.name == "add" else -first))
+    other = state.read(first, step.size)
+    if step.size == 8 and (step.name == "add" or (step.name == "sub" and isinstance(first, int))):
+        return summed(old, other)
+    if step.name in ("sub", "neg") and other == TABLE and (step.name == "neg" or old != TABLE):
+        return None  # as an index, this distance would lead out of the table
     return result
 
 
@@ -186,6 +216,10 @@ def execute(state: State, step: Instruction) -> None:
         state.write(target, size, values[0])
     elif COPIES.fullmatch(name) and not step.mask:
         state.write(target, size, values[0])
+    elif name.startswith(("kxor", "kxnor")) and operands[0] == operands[1]:
+        state.write(target, size, PUBLIC)
+    elif VECTOR_OVERWRITES.fullmatch(name) and not step.mask:
+        state.write(target, size, mixed(*values[:-1]))
     elif VECTOR_COMPARES.fullmatch(name):
         state.set_flags(None)
         state.set("cx", None)  # the string comparisons' result
@@ -256,9 +290,9 @@ def successors(state: State, step: Instruction, returns: tuple[int, ...]) -> lis
     return [(step.target, returns), (step.following, returns)]
 
 
-def trace(listing: Listing, entry: int) -> str | None:
+def trace(listing: Listing, entry: int, kind: str) -> str | None:
     """Runs each stretch of code again until nothing more in it turns secret. Returns any leak."""
-    start = State({"di": PUBLIC, "si": PUBLIC, "dx": PUBLIC, "sp": Public(frame=-1)})
+    start = State({"sp": Public(frame=-1), **dict(zip(ARGUMENT_REGISTERS, ARGUMENTS[kind]))})
     known: dict[Point, State] = {(entry, ()): start}
     waiting: list[Point] = [(entry, ())]
 
@@ -288,9 +322,9 @@ def main(paths: list[str]) -> bool:
         listing = Listing(path)
         if not listing.entries:
             sys.exit(f"{path} exports no kernel")
-        for entry in listing.entries:
+        for entry, kind in listing.entries:
             functions += 1
-            if leak := trace(listing, entry):
+            if leak := trace(listing, entry, kind):
                 leaks += 1
                 print(f"{path}: {leak}")
     print(f"Traced {functions} functions in {len(paths)} objects: {leaks} leak")

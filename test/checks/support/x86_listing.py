@@ -40,6 +40,7 @@ def register_table() -> dict[str, Register]:
 
 
 REGISTERS = register_table()
+SHAPES = ("stream", "lanes", "many")  # as in src/kernel/kernel.h
 SUFFIX_SIZES = {"b": 1, "w": 2, "l": 4, "q": 8, "d": 4}
 PREFIXES = re.compile(r"^((cs|ds|data16|notrack|\{\w+\}) +)+")
 
@@ -88,12 +89,14 @@ class Instruction:
 
     def access_size(self, register_sizes: list[int]) -> int:
         """How many bytes of a memory operand it may touch."""
-        if re.fullmatch(r"v?mov[dq]", self.name):
+        if re.fullmatch(r"v?mov[dq]|kmov[bwdq]|vpbroadcast[dq]|v?p(ext|ins)r[dq]", self.name):
             return SUFFIX_SIZES[self.name[-1]]
         if re.fullmatch(r"mov[sz][bwl][wlq]", self.name):
             return SUFFIX_SIZES[self.name[4]]
         if re.fullmatch(r"v?mov[lh]p[sd]", self.name):
             return 8
+        if self.name.startswith("vextract"):
+            return 32 if self.name.endswith(("64x4", "32x8")) else 16
         if self.name.startswith("set"):
             return 1
         if self.name == "push" or not register_sizes:
@@ -107,9 +110,28 @@ def objdump(*arguments: str) -> str:
     ).stdout
 
 
-class Listing:
-    """`entries` are the functions that the object's tables point to."""
+def section_bytes(path: str, section: str) -> bytes:
+    rows = re.findall(r"^ [0-9a-f]+ (.{35})", objdump("-s", "-j", section, path), re.M)
+    return bytes.fromhex("".join(rows))
 
+
+def kernel_entries(path: str) -> set[tuple[int, str]]:
+    """The address and the type of each function that a `struct kernel` points to."""
+    entries = set()
+    for records in objdump("-r", path).split("RELOCATION RECORDS FOR [")[1:]:
+        section = records.partition("]")[0]
+        found = re.findall(r"^(\w+) R_X86_64_64 +\.text(?:\+(\w+))?$", records, re.M)
+        pointers = {int(place, 16): signed(address) for place, address in found}
+        if pointers and section.startswith(".data"):
+            data = section_bytes(path, section)
+            # The members are `shape` and `width`, of four bytes each, the function, and `expanded`.
+            for place, address in pointers.items():
+                kind = "expanded" if place - 8 in pointers else SHAPES[data[place - 8]]
+                entries.add((address, kind))
+    return entries
+
+
+class Listing:
     def __init__(self, path: str) -> None:
         steps: list[Instruction] = []
         function = ""
@@ -125,5 +147,4 @@ class Listing:
 
         self.instructions = {step.address: step for step in steps}
         self.jump_targets = {step.target for step in steps}
-        pointers = re.findall(r"R_X86_64_64 +\.text(?:\+(\w+))?$", objdump("-r", path), re.M)
-        self.entries = sorted({signed(offset) for offset in pointers})
+        self.entries = sorted(kernel_entries(path))
