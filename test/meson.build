@@ -40,8 +40,9 @@ testing = declare_dependency(
 
 # A folder is a meson suite, and each file in it a cmocka program.
 foreach suite, names : {
-  'core': ['bounds', 'groups', 'saved_state', 'selection', 'self_check', 'streaming', 'vectors'],
-  'provider': ['calls', 'evp', 'fallback', 'settings'],
+  'core': ['bounds', 'fsverity', 'fsverity_memory', 'fsverity_state', 'groups', 'queue',
+           'saved_state', 'selection', 'self_check', 'streaming', 'vectors'],
+  'provider': ['calls', 'evp', 'fallback', 'settings', 'tree_params'],
 }
   foreach name : names
     program = executable(f'@suite@_@name@', suite / name + '.c', dependencies: testing)

@@ -31,3 +31,13 @@ test(
   depends: [module, compress, bench_diffusion],
   timeout: test_timeout,
 )
+
+test(
+  'fsverity_command',
+  python,
+  args: ['-B', files('test_fsverity.py')],
+  suite: 'cli',
+  env: test_env,
+  depends: [module, executable('digest_with', 'digest_with.c', dependencies: libcrypto)],
+  timeout: test_timeout,
+)

@@ -1,21 +1,7 @@
 /* Kernels stay inside their input and state, which sanitizers cannot see for vector loads. */
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "support/kernels.h"
 
 enum { MOST_STRIPES = 35, ROOM = 1 << 17 };
-
-/* ROOM bytes, between two pages that fault when touched. */
-static uint8_t *guarded_memory(void)
-{
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    uint8_t *memory = mmap(NULL, ROOM + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-    assert_true(memory != MAP_FAILED);
-    assert_int_equal(mprotect(memory + page, ROOM, PROT_READ | PROT_WRITE), 0);
-    return memory + page;
-}
 
 static uint8_t *input_memory;
 static uint8_t *state_memory;
@@ -41,8 +27,8 @@ static void check_edges(const struct subject *subject, const void *argument)
 
 TEST(kernels_run_at_both_edges_of_readable_memory)
 {
-    input_memory = guarded_memory();
-    state_memory = guarded_memory();
+    input_memory = guarded_memory(ROOM);
+    state_memory = guarded_memory(ROOM);
     for_each_kernel(check_edges);
 }
 

@@ -144,6 +144,14 @@ struct hash *new_hash(const struct plan *plan)
     return hash;
 }
 
+struct hash *new_tree_hash(const struct plan *plan, const struct tree_parameters *parameters)
+{
+    struct hash *hash = new_hash(plan);
+
+    assert_int_equal(hash_set_parameters(hash, parameters), HASH_OK);
+    return hash;
+}
+
 void hash_whole(const struct subject *subject, const uint8_t *message, size_t length, uint8_t *out)
 {
     struct hash *hash = new_hash(&subject->plan);

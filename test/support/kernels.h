@@ -36,6 +36,9 @@ const struct digest *digest_named(const char *name);
 /* After its init, in exactly as much memory as it asks for, to be given to free(). */
 struct hash *new_hash(const struct plan *plan);
 
+/* Likewise, for fs-verity. */
+struct hash *new_tree_hash(const struct plan *plan, const struct tree_parameters *parameters);
+
 void hash_whole(const struct subject *subject, const uint8_t *message, size_t length, uint8_t *out);
 
 /* Calls the subject's kernel itself. Streams at separate addresses all get these two. */

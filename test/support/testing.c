@@ -1,15 +1,35 @@
 #include "support/testing.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "bytes.h"
+
+void pattern_fill(uint8_t *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        bytes[i] = (uint8_t)(i % 251);
+    }
+}
 
 const uint8_t *pattern(void)
 {
     static uint8_t bytes[PATTERN_SIZE];
 
-    for (size_t i = bytes[1] ? PATTERN_SIZE : 0; i < PATTERN_SIZE; i++) {
-        bytes[i] = (uint8_t)(i % 251);
+    if (!bytes[1]) {
+        pattern_fill(bytes, PATTERN_SIZE);
     }
     return bytes;
+}
+
+uint8_t *guarded_memory(size_t size)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    uint8_t *memory = mmap(NULL, size + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    assert_true(memory != MAP_FAILED);
+    assert_int_equal(mprotect(memory + page, size, PROT_READ | PROT_WRITE), 0);
+    return memory + page;
 }
 
 /* The high half of Knuth's linear congruential generator. */

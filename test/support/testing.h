@@ -23,6 +23,10 @@ enum { EXIT_SKIPPED = 77 };
 /* Byte i is i mod 251, as in the vector files. */
 enum { PATTERN_SIZE = 1 << 17 };
 const uint8_t *pattern(void);
+void pattern_fill(uint8_t *bytes, size_t size);
+
+/* Whole pages, between two that fault when touched. They are never freed. */
+uint8_t *guarded_memory(size_t size);
 
 /* The same sequence on every run, unless AESHASH_TEST_SEED gives another seed. */
 size_t random_below(size_t bound);

@@ -1,0 +1,111 @@
+/* fs-verity's context is large, so a short message must touch little of it, and yet be wiped. */
+#include "mode/merkle.h"
+#include "support/kernels.h"
+
+enum { UNTOUCHED = 0xa5, LARGEST = 160 << 10, FIXED_PART = 4 << 10 };
+
+static struct hash *marked_hash(int id)
+{
+    const struct plan *plan = default_plan(&digests[id]);
+    struct hash *hash = malloc(plan->hash_size);
+
+    assert_non_null(hash);
+    assert_in_range(plan->hash_size, FIXED_PART, LARGEST);
+    memset(hash, UNTOUCHED, plan->hash_size);
+    hash_create(hash, plan);
+    return hash;
+}
+
+/* Wipes and frees it, and returns how far it had been written. Only zeros may be left. */
+static size_t extent_of(struct hash *hash)
+{
+    const size_t size = hash->plan->hash_size;
+    const uint8_t *bytes = (const uint8_t *)hash;
+    size_t extent = 0;
+
+    hash_wipe(hash);
+    while (extent < size && bytes[extent] == 0) {
+        extent++;
+    }
+    for (size_t i = extent; i < size; i++) {
+        if (bytes[i] != UNTOUCHED) {
+            fail_msg("byte %zu is left after a wipe", i);
+        }
+    }
+    free(hash);
+    return extent;
+}
+
+static void hash_message(struct hash *hash, size_t length, bool finishes)
+{
+    uint8_t out[MAX_DIGEST_SIZE];
+
+    hash_init(hash);
+    for (size_t size; hash->length < length;) {
+        size = length - (size_t)hash->length;
+        hash_update(hash, pattern(), size < 8000 ? size : 8000);
+    }
+    if (finishes) {
+        assert_int_equal(hash_final(hash, out, sizeof out), HASH_OK);
+    }
+}
+
+TEST(a_short_message_touches_only_its_own_blocks)
+{
+    static const size_t lengths[] = {0, 1, 100, 4096, 4097, 30000};
+
+    for (int id = DIGEST_FSVERITY_SHA256; id <= DIGEST_FSVERITY_SHA512; id++) {
+        assert_int_equal(extent_of(marked_hash(id)), sizeof(struct hash));
+        for (int i = 0; i < COUNT_OF(lengths); i++) {
+            const size_t most = FIXED_PART + (lengths[i] + 4095) / 4096 * 4096;
+            struct hash *hash = marked_hash(id);
+            struct hash *copy = marked_hash(id);
+
+            hash_message(hash, lengths[i], true);
+            hash_copy(copy, hash);
+            assert_in_range(extent_of(hash), sizeof(struct merkle), most);
+            assert_in_range(extent_of(copy), sizeof(struct merkle), most);
+        }
+    }
+}
+
+TEST(nothing_is_left_of_any_earlier_message)
+{
+    enum { NOTHING, INIT, COPY, RESTORE, LEAVES, SEQUELS };
+    static const size_t lengths[] = {5000, 65536, 70000, 600000};
+    const int id = DIGEST_FSVERITY_SHA512;
+    struct hash *other = marked_hash(id);
+    uint8_t saved[SAVED_ROOM];
+
+    hash_message(other, 10, false);
+    hash_save(other, saved, sizeof saved);
+    for (int i = 0; i < 2 * SEQUELS * COUNT_OF(lengths); i++) {
+        const int sequel = i / 2 % SEQUELS;
+        struct hash *hash = marked_hash(id);
+
+        hash_message(hash, lengths[i / 2 / SEQUELS], i % 2);
+        if (sequel == INIT || sequel == LEAVES) {
+            hash_init(hash);
+        }
+        if (sequel == COPY) {
+            hash_copy(hash, other);
+        }
+        if (sequel == RESTORE) {
+            assert_int_equal(hash_restore(hash, saved, saved_state_size(&digests[id])), HASH_OK);
+        }
+        for (int n = 0; sequel == LEAVES && n < 5; n++) {
+            assert_int_equal(hash_append_leaves(hash, pattern(), 32), HASH_OK);
+        }
+        extent_of(hash);
+    }
+    free(other);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_short_message_touches_only_its_own_blocks),
+        cmocka_unit_test(nothing_is_left_of_any_earlier_message),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
