@@ -1,12 +1,14 @@
 """Runs the manual's examples in a staging root that looks like a built checkout.
 
-In Markdown, each sh block runs in a new shell, and each python block with the snippet active.
-Other blocks must be marked as text. Commands that build or install are left out; `scripts/test
-install` covers those. The staging root's build folder stands in for the installed ones.
+In Markdown, each sh block runs in a new shell, and each python block with the snippet active. A
+text block right after one is its output, and is compared. The project's own scripts only print
+their usage, and commands that build or install are left out; `scripts/test install` covers those.
+The staging root's build folder stands in for the installed ones.
 """
 
 import os
 import re
+import shlex
 import shutil
 import sys
 import textwrap
@@ -15,8 +17,10 @@ import unittest
 from support import BUILD, OPENSSL, ROOT, CommandTest
 
 FENCED = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
-NOT_RUN = re.compile(r"^(scripts/|(git|meson|ninja|sudo) )(.*\\\n)*.*$", re.MULTILINE)
+NOT_RUN = re.compile(r"^(git|meson|ninja|sudo) (.*\\\n)*.*$", re.MULTILINE)
+SCRIPT = re.compile(r"^(scripts/\w+).*$", re.MULTILINE)
 INSTALLED_SNIPPETS = re.compile(r"/usr(/local)?/share/aeshash|@SNIPPETS@")
+COMMANDS = ["aeshash-config", "aeshashsum"]
 ROFF_ESCAPES = {r"\-": "-", r"\e": "\\", r"\(aq": "'"}
 
 
@@ -29,13 +33,18 @@ class ManualTest(CommandTest):
             shutil.copy(file, self.folder)
         build = self.folder / "build"
         build.mkdir()
-        for file in [BUILD / "aeshash.so", BUILD / "aeshash-config", *BUILD.glob("*.cnf")]:
+        for file in [
+            BUILD / "aeshash.so",
+            *(BUILD / name for name in COMMANDS),
+            *BUILD.glob("*.cnf"),
+        ]:
             shutil.copy(file, build)
 
         programs = self.folder / "programs"
         programs.mkdir()
         (programs / "openssl").symlink_to(shutil.which(OPENSSL))
-        (programs / "aeshash-config").symlink_to(BUILD / "aeshash-config")
+        for name in COMMANDS:
+            (programs / name).symlink_to(BUILD / name)
         # In the middle of a line, sudo would reach outside the staging root.
         (programs / "sudo").symlink_to(shutil.which("false"))
         self.environment = {
@@ -45,22 +54,38 @@ class ManualTest(CommandTest):
 
     def run_shell(self, script):
         script = INSTALLED_SNIPPETS.sub("build", NOT_RUN.sub("", script))
-        self.run_command("bash", "-euo", "pipefail", "-c", script, **self.environment)
+        script = SCRIPT.sub(lambda found: f"{shlex.quote(str(ROOT / found[1]))} --help", script)
+        return self.run_command("bash", "-euo", "pipefail", "-c", script, **self.environment)
 
     def run_markdown(self, name):
-        blocks = FENCED.findall((ROOT / name).read_text(encoding="utf-8"))
-        self.assertIn("sh", [language for _, language, _ in blocks])
-        for _, language, block in blocks:
-            with self.subTest(block):
+        """Returns how many outputs it compared."""
+        page = (ROOT / name).read_text(encoding="utf-8")
+        blocks = list(FENCED.finditer(page))
+        self.assertIn("sh", [block[2] for block in blocks])
+        compared = 0
+        for block, following in zip(blocks, [*blocks[1:], None]):
+            language, code = block[2], textwrap.dedent(block[3])
+            with self.subTest(code):
                 self.assertIn(language, ("sh", "python", "text"))
-                code = textwrap.dedent(block)
+                if language == "text":
+                    continue
                 if language == "sh":
-                    self.run_shell(code)
-                elif language == "python":
-                    self.run_command(sys.executable, "-c", code, OPENSSL_CONF="build/aeshash.cnf")
+                    output = self.run_shell(code)
+                else:
+                    output = self.run_command(
+                        sys.executable, "-c", code, OPENSSL_CONF="build/aeshash.cnf"
+                    )
+                if (
+                    following
+                    and following[2] == "text"
+                    and page[block.end() : following.start()].isspace()
+                ):
+                    self.assertEqual(output, textwrap.dedent(following[3]))
+                    compared += 1
+        return compared
 
     def test_readme(self):
-        self.run_markdown("README.md")
+        self.assertGreater(self.run_markdown("README.md"), 0)
 
     def test_install_page(self):
         self.run_markdown("docs/install.md")
