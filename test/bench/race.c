@@ -23,7 +23,7 @@ static const double LONG_JOB_TIME = 1e-2;
 
 struct runner {
     struct job job;
-    size_t times; /* runs in one sample */
+    double fastest; /* of any run so far, or 0 before the first */
     double samples[MAX_SAMPLES];
 };
 
@@ -65,36 +65,30 @@ static void clean_registers(cpu_features features)
     }
 }
 
-static double time_one_run(const struct runner *runner)
+/* The fastest run sets the length of a sample, so that one interruption cannot shorten them all. */
+static double time_one_run(struct runner *runner)
 {
+    const size_t times = runner->fastest > 0 ? (size_t)(SAMPLE_TIME / runner->fastest) + 1 : 1;
     const double start = now();
 
-    runner->job.run(runner->job.argument, runner->times);
-    return (now() - start) / (double)runner->times;
-}
-
-/* Sets the length of a sample, and takes the first. */
-static void calibrate(struct runner *runner)
-{
-    runner->times = 1;
-    runner->samples[0] = time_one_run(runner);
-    while (runner->samples[0] < LONG_JOB_TIME) {
-        runner->samples[0] = time_one_run(runner);
-        if (runner->samples[0] * (double)runner->times >= SAMPLE_TIME) {
-            break;
-        }
-        runner->times *= 2;
+    runner->job.run(runner->job.argument, times);
+    const double time = (now() - start) / (double)times;
+    if (runner->fastest <= 0 || time < runner->fastest) {
+        runner->fastest = time;
     }
+    return time;
 }
 
-static double sample(const struct runner *runner)
+static double sample(struct runner *runner)
 {
     const double warm = now() + WARM_UP_TIME;
+    double time = time_one_run(runner);
 
-    while (runner->samples[0] < LONG_JOB_TIME && now() < warm) {
-        time_one_run(runner);
+    for (bool is_warm = runner->fastest >= LONG_JOB_TIME; !is_warm;) {
+        is_warm = now() >= warm;
+        time = time_one_run(runner);
     }
-    return time_one_run(runner);
+    return time;
 }
 
 static int ascending(const void *left, const void *right)
@@ -110,11 +104,10 @@ void race(const struct job jobs[], int count, double seconds)
     struct runner *const clock = &runners[count];
     const cpu_features features = cpu_detect().features;
     const double end = now() + seconds;
-    size_t taken = 1;
+    size_t taken = 0;
 
     for (int i = 0; i <= count; i++) {
         runners[i].job = i < count ? jobs[i] : (struct job){.run = add_in_a_chain};
-        calibrate(&runners[i]);
     }
     for (; taken < MIN_SAMPLES || (taken < MAX_SAMPLES && now() < end); taken++) {
         for (int i = 0; i <= count; i++) {
