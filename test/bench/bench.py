@@ -13,6 +13,7 @@ import goals
 import many
 import page
 import policy
+import sha2_papers
 from experiments import Experiments
 from machine import Machine, progress
 from sizes import print_sizes
@@ -54,18 +55,14 @@ def argument_parser() -> argparse.ArgumentParser:
     add("digests", nargs="*", metavar="DIGEST", help="a name, or a pattern such as '*LANES'")
     add("--size", type=size, action="append", help="such as 64, 16K or 1M; may be repeated")
     add("--seconds", type=seconds, default=5.0, help="time for each size (default: 5)")
-    add(
-        "--all-backends",
-        action="store_true",
-        help="every back end; fails if one was a better choice",
-    )
+    add("--all-backends", action="store_true", help="every back end, and a verdict on the choice")
     add("--csv", action="store_true", help="print CSV instead of tables")
     mode = parser.add_mutually_exclusive_group().add_argument
-    mode("--paper", action="store_true", help="Tables 2 and 3 of Bos, Özen and Stam's paper")
+    mode("--paper", action="store_true", help="the papers' experiments, measured again")
     mode("--many", action="store_true", help="plain SHA-2 of 1 to 32 messages at once")
     mode("--goals", nargs="*", choices=goals.GROUPS, help="all or some groups of speed-goals.txt")
     mode("--against", type=existing_file, metavar="FILE", help="race another build of the module")
-    mode("--update-docs", action="store_true", help="rewrite this CPU's part of the docs")
+    mode("--update-docs", action="store_true", help="this CPU's figures, into the docs")
     add("--cpu", metavar="NAME", help="what to call this CPU")
     add("--build", type=Path, required=True, help=argparse.SUPPRESS)
     return parser
@@ -96,8 +93,8 @@ def print_paper(machine: Machine) -> None:
     tables = Experiments(machine).tables()
     progress("")
     if not tables:
-        sys.exit("The paper's experiments need AES instructions.")
-    for caption, table in [*tables, diffusion.table(machine)]:
+        print("Tables 2 and 3 are left out, because they need AES instructions.", file=sys.stderr)
+    for caption, table in [*tables, diffusion.table(machine), *sha2_papers.tables(machine)]:
         print(f"\n{caption}\n{table.plain()}")
 
 

@@ -1,15 +1,15 @@
 /*
  * Usage: bench_digests
  *            prints catalogue.h's list
- *        bench_digests SECONDS SIZE [SOURCE NAME VARIANT CHUNK OFFSET COUNT]...
- *            races subjects.h's subjects, on COUNT times SIZE bytes from OFFSET bytes into a page
+ *        bench_digests SECONDS SIZE [SOURCE NAME VARIANT CHUNK COUNT]...
+ *            races subjects.h's subjects, on COUNT times SIZE bytes that start a page
  */
 #include <stdlib.h>
 
 #include "bench/catalogue.h"
 #include "bench/subjects.h"
 
-enum field { SOURCE, NAME, VARIANT, CHUNK, OFFSET, COUNT, FIELDS };
+enum field { SOURCE, NAME, VARIANT, CHUNK, COUNT, FIELDS };
 enum { FIRST_SUBJECT = 3, PAGE = 4096 };
 
 static size_t number(const char *text)
@@ -35,7 +35,7 @@ int main(int argc, char *argv[])
         longest = length > longest ? length : longest;
     }
 
-    const size_t room = (longest / PAGE + 2) * PAGE;
+    const size_t room = (longest / PAGE + 1) * PAGE;
     uint8_t *memory = aligned_alloc(PAGE, room);
     require(memory, "allocating the message");
     for (size_t i = 0; i < room; i++) {
@@ -44,8 +44,8 @@ int main(int argc, char *argv[])
     for (int i = 0; i < count; i++) {
         char **field = argv + FIRST_SUBJECT + i * FIELDS;
         const size_t chunk = number(field[CHUNK]);
-        const struct message message = {memory + number(field[OFFSET]) % PAGE,
-                                        size * number(field[COUNT]), chunk > 0 ? chunk : size};
+        const struct message message = {memory, size * number(field[COUNT]),
+                                        chunk > 0 ? chunk : size};
         jobs[i] = subject_job(field[SOURCE], field[NAME], field[VARIANT], message);
     }
     race(jobs, count, strtod(argv[1], NULL));

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional
 
-from machine import Machine, Subject, progress
+from machine import WITHOUT_SHA_NI, Machine, Subject, progress
 from tables import Table, size_text
 
 COLUMNS = {"Zen 5": "Zen5", "Ice Lake or later": "IceLake", "Skylake-SP": "Skylake"}
-WITHOUT_SHA_NI = {"OPENSSL_ia32cap": ":~0x20000000"}
 ROWS_IN_THE_TIME_OF_A_SIZE = 5
 
 

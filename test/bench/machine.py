@@ -14,6 +14,7 @@ from typing import Optional
 
 KIB, MIB = 1 << 10, 1 << 20
 FSVERITY_BLOCK = 4 * KIB
+WITHOUT_SHA_NI = {"OPENSSL_ia32cap": ":~0x20000000"}
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,6 @@ class Subject:
     name: str
     variant: str = "-"
     chunk: int = 0
-    offset: int = 0
     count: int = 1
 
     @property
@@ -97,6 +97,11 @@ def parse_timings(text: str, size: int) -> list[Timing]:
     return [
         Timing(label, size, *map(float, rest)) for label, *rest in map(str.split, text.splitlines())
     ]
+
+
+def openssl_peer(name: str) -> Subject:
+    """OpenSSL's SHA-512 for whatever is built on that, and its SHA-256 for the rest."""
+    return Subject("openssl", "SHA512" if re.search("SHA512|SHA2-512|SHA2-384", name) else "SHA256")
 
 
 def parse_digest(line: str) -> Digest:
@@ -188,9 +193,9 @@ class Machine:
             for subject, timing in zip(unique, parse_timings(text, size))
         }
 
-    def ours(self, name: str, chunk: int = 0, offset: int = 0) -> Subject:
+    def ours(self, name: str, chunk: int = 0) -> Subject:
         disabled = environ.get("AESHASH_CPU_DISABLE") or "-"
-        return Subject("aeshash", name, disabled, chunk, offset)
+        return Subject("aeshash", name, disabled, chunk)
 
     def peers(self) -> list[Subject]:
         names = ["SHA256", "SHA512", "SHA3-256", "BLAKE2b512"]
@@ -201,8 +206,7 @@ class Machine:
         """What a user would otherwise run: BLAKE3 for an AES tree, else OpenSSL's SHA-2."""
         if self.blake3 and name.endswith("LANES") and not name.startswith("SHA"):
             return self.blake3
-        wide = re.search("SHA512|SHA2-512|SHA2-384", name)
-        return Subject("openssl", "SHA512" if wide else "SHA256")
+        return openssl_peer(name)
 
     def peers_of(self, name: str, size: int) -> list[Subject]:
         """For fs-verity, also Intel's library on the same blocks."""

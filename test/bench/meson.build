@@ -28,16 +28,54 @@ configure_file(
   configuration: {'rows': ' '.join(build_rows)},
 )
 
+# The baseline of simultaneous scheduling is its own source without vectors.
+on_x86 = host_machine.cpu_family() == 'x86_64'
+one_schedule = []
+foreach bits : ['256', '512']
+  one_schedule += static_library(
+    f'one_schedule_sha@bits@',
+    '../../src/kernel/sha2_sms.c',
+    c_args: baseline + (on_x86 ? ['-mbmi', '-mbmi2'] : []) + kernel_flags + [
+      f'-DSHA2_BITS=@bits@',
+      f'-DBACKEND_SYMBOL=one_schedule_sha@bits@',
+      '-DBACKEND_NAME="@0@"'.format(on_x86 ? 'serial-bmi2' : 'serial'),
+    ],
+    include_directories: core_includes,
+    build_by_default: false,
+  )
+endforeach
+
+plans = static_library(
+  'plans',
+  'baselines.c',
+  'catalogue.c',
+  dependencies: core,
+  include_directories: bench_includes,
+  link_with: [one_schedule, race],
+  build_by_default: false,
+)
+
+if host_machine.system() == 'linux'
+  executable(
+    'bench_steps',
+    'steps.c',
+    c_args: '-D_GNU_SOURCE',
+    dependencies: core,
+    include_directories: bench_includes,
+    link_with: plans,
+    build_by_default: false,
+  )
+endif
+
 bench_digests = executable(
   'bench_digests',
   'batches.c',
-  'catalogue.c',
   'digests.c',
   'subjects.c',
   c_args: ['-D_GNU_SOURCE', '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root())],
   dependencies: [core, libcrypto, cc.find_library('dl', required: false)],
   include_directories: bench_includes,
-  link_with: race,
+  link_with: plans,
   build_by_default: false,
 )
 

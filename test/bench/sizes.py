@@ -26,12 +26,20 @@ class Row(NamedTuple):
     spread: str
 
 
-def race_with_peers(machine: Machine, subjects: Sequence[Subject], size: int) -> Race:
+def race_with_peers(
+    machine: Machine, subjects: Sequence[Subject], size: int, share: float = 1
+) -> Race:
     progress(f"Timing {size_text(size)}")
     peers = [peer for subject in subjects for peer in machine.peers_of(subject.name, size)]
-    race = machine.race([*machine.peers(), *peers, *subjects], size)
+    race = machine.race([*machine.peers(), *peers, *subjects], size, share=share)
     progress("")
     return race
+
+
+def source_text(subject: Subject) -> str:
+    if subject.source == "aeshash" and subject.chunk:
+        return f"aeshash in updates of {size_text(subject.chunk)}"
+    return "policy" if subject.variant == "policy" else subject.source
 
 
 def rows_of(machine: Machine, race: Race, size: int) -> list[Row]:
@@ -40,7 +48,7 @@ def rows_of(machine: Machine, race: Race, size: int) -> list[Row]:
         Row(
             machine.cpu,
             subject.title,
-            "policy" if subject.variant == "policy" else subject.source,
+            source_text(subject),
             timing.label,
             str(size),
             f"{timing.megabytes_a_second:.1f}",

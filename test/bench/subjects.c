@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/baselines.h"
 #include "bench/batches.h"
 #include "bench/catalogue.h"
 #include "compiler.h"
-#include "support/force.h"
 
 #define CONFIGURATION BUILD_FOLDER "/test/bench/bench.cnf"
 
@@ -83,17 +83,6 @@ static void run_blake3(void *argument, size_t times)
     }
 }
 
-static void run_read(void *argument, size_t times)
-{
-    const struct message message = ((const struct subject *)argument)->message;
-
-    while (times--) {
-        for (size_t at = 0; at < message.size; at += CACHE_LINE) {
-            (void)((const volatile uint8_t *)message.bytes)[at];
-        }
-    }
-}
-
 static OSSL_LIB_CTX *configured_library(const char *file)
 {
     OSSL_LIB_CTX *library = OSSL_LIB_CTX_new();
@@ -163,33 +152,35 @@ static const char *planned_backend(const struct plan *plan, size_t size)
     return (kernel ? kernel : ladder_pick(&plan->ladders[SHAPE_STREAM], size, 1))->backend;
 }
 
-static void force_backend(struct plan *plan, const char *backend, cpu_features features)
+/* Of the message's start, which is enough to reach every loop of a kernel. */
+static void hash_start(struct subject *subject, uint8_t out[MAX_DIGEST_SIZE])
 {
-    const struct kernel *kernel = NULL;
+    const size_t most = 64 << 10;
+    const struct message message = subject->message;
 
-    for (int n = 0; !kernel || strcmp(kernel->backend, backend) != 0; n++) {
-        kernel = serving_kernel(plan->digest, plan->digest->mode->shape, features, n);
-        require(kernel, backend);
-    }
-    force_kernel(plan, kernel);
+    hash_create(subject->core.hash, &subject->core.plan);
+    hash_init(subject->core.hash);
+    hash_update(subject->core.hash, message.bytes, message.size < most ? message.size : most);
+    hash_final(subject->core.hash, out, MAX_DIGEST_SIZE);
 }
 
-static const char *plan_core(struct subject *subject, const char *name, const char *backend)
+static const char *plan_core(struct subject *subject, const char *name, const char *variant)
 {
     const struct digest *digest = digest_find(name);
     struct plan *plan = &subject->core.plan;
     struct selection selection;
+    uint8_t expected[MAX_DIGEST_SIZE];
 
     start_selection(&selection);
     require(digest && plan_make(plan, digest, &selection), name);
-    if (strcmp(backend, "policy") != 0) {
-        force_backend(plan, backend, selection.cpu.features);
-    }
 
     /* Aligned, so that no back end gains from where its state happens to lie. */
     subject->core.hash = aligned_alloc(CACHE_LINE, (plan->hash_size / CACHE_LINE + 1) * CACHE_LINE);
     require(subject->core.hash, "allocating");
-    hash_create(subject->core.hash, plan);
+    hash_start(subject, expected);
+    vary_plan(plan, variant, selection.cpu.features);
+    hash_start(subject, subject->out);
+    require(memcmp(expected, subject->out, digest->size) == 0, "comparing a variant's digest");
     return planned_backend(plan, subject->message.chunk);
 }
 
@@ -234,8 +225,8 @@ struct job subject_job(const char *source, const char *name, const char *variant
         open_blake3(subject, variant);
         return (struct job){"-", run_blake3, subject};
     }
-    if (strcmp(source, "read") == 0 || strcmp(source, "load") == 0) {
-        return (struct job){"-", strcmp(source, "read") == 0 ? run_read : run_load, subject};
+    if (strcmp(source, "load") == 0) {
+        return (struct job){"-", run_load, subject};
     }
     free(subject);
     return batch_job(source, name, variant, message);

@@ -17,9 +17,8 @@ struct message {
  *   aeshash   through EVP; the features to disable, or "-"
  *   module    through EVP, from any build of aeshash; a configuration file that activates it
  *   openssl   through EVP, from the default provider
- *   core      through the internal library; the back end, or "policy" for the provider's own plan
+ *   core      through the internal library; one of baselines.h
  *   blake3    the path of its shared library
- *   read      loads a word of each cache line
  *   load      no message: loads the module into a new library context, and frees that
  * Any other source is one of batches.h.
  */

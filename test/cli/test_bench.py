@@ -20,6 +20,7 @@ import goals  # noqa: E402
 import page  # noqa: E402
 import policy  # noqa: E402
 from machine import Backend, Digest, Machine, Subject, Timing  # noqa: E402
+from sizes import Row  # noqa: E402
 
 
 class BenchTest(CommandTest):
@@ -64,6 +65,16 @@ class BenchTest(CommandTest):
         widths = {"portable": 0, "neon": 16, "ssse3": 16, "avx2": 32, "avx512-256": 32}
         found = {b.name: b.vector_bytes for b in backends if b.name in widths}
         self.assertEqual(found, {name: widths[name] for name in ["portable", *found]})
+
+    def test_the_papers_baselines_give_the_right_digests(self):
+        """The program compares each with the policy's own plan, and fails if they differ."""
+        variants = {
+            Subject("core", "SHA256-16LANES", "serial-lanes"): "^serial-lanes$",
+            Subject("core", "SHA256-SMS", "one-schedule"): "^serial|^portable$",
+            Subject("core", "SHA512-SMS", "one-schedule"): "^serial|^portable$",
+        }
+        for subject, timing in Machine(BUILD, 0).race(variants, 40000).items():
+            self.assertRegex(timing.label, variants[subject])
 
     def test_fs_verity_is_compared_with_its_own_hash(self):
         rows = self.rows("fsverity-*", "--size", "8K")
@@ -144,12 +155,34 @@ class GoalsTest(unittest.TestCase):
         self.assertEqual(goals.outcome(wanted[0], 3.29), ["3.30", "3.29", "MISSED"])
 
 
-class PageTest(unittest.TestCase):
-    def test_a_section_is_replaced_and_the_others_stay(self):
-        empty = f"top\n\n{page.LAST_SECTION}\n\nbottom\n"
-        both = page.with_section(page.with_section(empty, "zen-1", "old"), "zen-10", "other")
-        self.assertRegex(both, r"(?s)^top.*old.*other.*bottom\n$")
-        self.assertEqual(page.with_section(both, "zen-1", "new"), both.replace("old", "new"))
+class PageTest(CommandTest):
+    def write_figures(self, cpu, speed):
+        """SHA256-SMS runs at `speed`, and in small updates at 1 MB/s."""
+        rows = [
+            Row(cpu, digest, source, "-", str(size), str(megabytes), "", "", "", "")
+            for size in page.SIZES
+            for digest, source, megabytes in [
+                ("SHA256", "openssl", 200),
+                ("SHA256-SMS", "aeshash", speed),
+                ("SHA256-SMS", "aeshash in updates of 8 KiB", 1),
+            ]
+        ]
+        page.write_figures(self.folder / "figures", rows, f"about {cpu}")
+        page.rewrite(self.folder, {"SHA256-SMS": "standard"})
+        return (self.folder / "performance.md").read_text(encoding="utf-8")
+
+    def test_a_cpu_is_replaced_and_the_rest_of_the_page_stays(self):
+        manual = (ROOT / "docs" / "performance.md").read_text(encoding="utf-8")
+        self.write("performance.md", manual.encode())
+        self.write_figures("Zen 1", 100)
+        self.write_figures("Zen 10", 400)
+        text = self.write_figures("Zen 1", 300)
+        figures = "300 | 1.50 | 1.50 | 1.50 | 400 | 2.00 | 2.00 | 2.00"
+        self.assertIn(f"\n| SHA256-SMS | SHA256 | {figures} |\n", text)
+        self.assertEqual(text.partition(page.BEGIN)[0], manual.partition(page.BEGIN)[0])
+        self.assertEqual(text.partition(page.END)[2], manual.partition(page.END)[2])
+        links = re.findall(r"\(((?:charts|figures)/zen.*?)\)", text)
+        self.assertEqual([(self.folder / link).exists() for link in links], 6 * [True])
 
     def test_a_faster_line_is_drawn_higher(self):
         series = {"a<b": {16: 100, 256: 900}, "peer": {16: 50, 256: 60}}
