@@ -27,14 +27,6 @@ struct runner {
     double samples[MAX_SAMPLES];
 };
 
-void require(bool ok, const char *what)
-{
-    if (!ok) {
-        fprintf(stderr, "bench: failed: %s\n", what);
-        exit(EXIT_FAILURE);
-    }
-}
-
 static double now(void)
 {
     struct timespec time;

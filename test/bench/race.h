@@ -3,7 +3,8 @@
 #define AESHASH_BENCH_RACE_H
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum { MAX_JOBS = 512 };
 
@@ -21,6 +22,12 @@ struct job {
 void race(const struct job jobs[], int count, double seconds);
 
 /* Ends the program, naming what failed, unless `ok`. */
-void require(bool ok, const char *what);
+static inline void require(bool ok, const char *what)
+{
+    if (!ok) {
+        fprintf(stderr, "bench: failed: %s\n", what);
+        exit(EXIT_FAILURE);
+    }
+}
 
 #endif
