@@ -4,6 +4,18 @@
 #include <string.h>
 #include <unistd.h>
 
+static void *plain_allocate(size_t size, const char *file, int line)
+{
+    (void)file, (void)line;
+    return malloc(size);
+}
+
+static void plain_release(void *memory, const char *file, int line)
+{
+    (void)file, (void)line;
+    free(memory);
+}
+
 void host_connect(struct host *host, const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *upcalls)
 {
     *host = (struct host){.handle = handle};
@@ -31,29 +43,9 @@ void host_connect(struct host *host, const OSSL_CORE_HANDLE *handle, const OSSL_
             break;
         }
     }
-}
-
-static bool has_allocator(const struct host *host)
-{
-    return host->allocate && host->release;
-}
-
-void *host_allocate(const struct host *host, size_t size)
-{
-    void *memory = has_allocator(host) ? host->allocate(size, __FILE__, __LINE__) : malloc(size);
-
-    if (!memory) {
-        host_fail(host, REASON_OUT_OF_MEMORY, "%u bytes", (unsigned)size);
-    }
-    return memory;
-}
-
-void host_release(const struct host *host, void *memory)
-{
-    if (has_allocator(host)) {
-        host->release(memory, __FILE__, __LINE__);
-    } else {
-        free(memory);
+    if (!host->allocate || !host->release) {
+        host->allocate = plain_allocate;
+        host->release = plain_release;
     }
 }
 

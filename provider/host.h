@@ -18,7 +18,7 @@ enum {
 /* errors.c: NULL if no reason has the number. */
 const char *reason_text(int reason);
 
-/* Any upcall may be missing. */
+/* Any upcall may be missing, but the allocator then is the C library's. */
 struct host {
     const OSSL_CORE_HANDLE *handle;
     OSSL_FUNC_core_get_params_fn *get_params;
@@ -39,8 +39,20 @@ __attribute__((format(printf, 6, 7))) int host_fail_in(const struct host *host, 
                                                        const char *format, ...);
 
 /* Uses the host's allocator. Raises an error and returns NULL on failure. */
-void *host_allocate(const struct host *host, size_t size);
-void host_release(const struct host *host, void *memory);
+static inline void *host_allocate(const struct host *host, size_t size)
+{
+    void *memory = host->allocate(size, __FILE__, __LINE__);
+
+    if (!memory) {
+        host_fail(host, REASON_OUT_OF_MEMORY, "%u bytes", (unsigned)size);
+    }
+    return memory;
+}
+
+static inline void host_release(const struct host *host, void *memory)
+{
+    host->release(memory, __FILE__, __LINE__);
+}
 
 /* The value of the first of these keys that the provider's section has, or NULL. */
 enum { MAX_KEYS_AT_ONCE = 32 };

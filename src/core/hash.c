@@ -1,20 +1,8 @@
 #include "core/hash.h"
 
-#include "bytes.h"
-
 static const struct mode *mode_of(const struct hash *hash)
 {
     return hash->plan->digest->mode;
-}
-
-void hash_create(struct hash *hash, const struct plan *plan)
-{
-    *hash = (struct hash){.plan = plan, .finished = true};
-}
-
-void hash_wipe(struct hash *hash)
-{
-    wipe(hash, sizeof *hash + hash->used);
 }
 
 /* Wipes what an earlier message left beyond these many bytes, so that later calls need not. */

@@ -2,16 +2,23 @@
 #ifndef AESHASH_CORE_HASH_H
 #define AESHASH_CORE_HASH_H
 
+#include "bytes.h"
 #include "mode/mode.h"
 
 /*
  * Makes a hash in plan->hash_size bytes from an allocator. It counts as finished until an init.
  * The plan outlives it.
  */
-void hash_create(struct hash *hash, const struct plan *plan);
+static inline void hash_create(struct hash *hash, const struct plan *plan)
+{
+    *hash = (struct hash){.plan = plan, .finished = true};
+}
 
 /* Zeroes all that the hash has written. Only hash_create() may follow. */
-void hash_wipe(struct hash *hash);
+static inline void hash_wipe(struct hash *hash)
+{
+    wipe(hash, sizeof *hash + hash->used);
+}
 
 /* `to` was created for the same digest. */
 void hash_copy(struct hash *to, const struct hash *from);

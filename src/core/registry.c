@@ -11,6 +11,9 @@
     _Static_assert((size) <= (int)MAX_DIGEST_SIZE && (size) <= (int)OUTPUT_SIZE_##primitive &&     \
                        sizeof(name) <= MAX_NAME_SIZE,                                              \
                    #id " is too large");                                                           \
+    _Static_assert((size) == OUTPUT_SIZE_##primitive ||                                            \
+                       STATE_SIZE_##primitive == OUTPUT_SIZE_##primitive,                          \
+                   #id " truncates a digest that is not a state");                                 \
     _Static_assert((lanes) == 1 || LANES_FIT(lanes, primitive, size), #id " does not fit "         \
                                                                           "lanes.h");
 #include "core/digests.def"

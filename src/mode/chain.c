@@ -15,8 +15,8 @@ void chain_advance(const struct plan *plan, uint8_t *state, const uint8_t *block
     advance_chain(plan, state, blocks, size);
 }
 
-void chain_absorb(const struct plan *plan, uint8_t *chain, uint64_t length, const uint8_t *input,
-                  size_t size)
+INLINE void absorb_blocks(const struct plan *plan, uint8_t *chain, uint64_t length,
+                          const uint8_t *input, size_t size)
 {
     const struct primitive *primitive = plan->digest->primitive;
 
@@ -24,36 +24,89 @@ void chain_absorb(const struct plan *plan, uint8_t *chain, uint64_t length, cons
                    length, input, size);
 }
 
-static void pad_chain(const struct plan *plan, uint8_t *state, uint64_t length)
+void chain_absorb(const struct plan *plan, uint8_t *chain, uint64_t length, const uint8_t *input,
+                  size_t size)
+{
+    absorb_blocks(plan, chain, length, input, size);
+}
+
+/* Padding is stored 16 bytes at a time, as kernels load it: a load stalls on narrower stores. */
+typedef uint64_t chunk __attribute__((vector_size(16)));
+
+INLINE chunk load_chunk(const uint8_t *in)
+{
+    chunk value;
+
+    memcpy(&value, in, sizeof value);
+    return value;
+}
+
+/* The first `kept` bytes at `in`, the mark, and zeros. */
+INLINE chunk marked_chunk(const uint8_t *in, size_t kept)
+{
+    static const uint64_t ones_then_zeros[4] = {UINT64_MAX, UINT64_MAX};
+    static const uint8_t mark_amid_zeros[32] = {[16] = PADDING_MARK};
+
+    return (load_chunk(in) & load_chunk((const uint8_t *)ones_then_zeros + 16 - kept)) |
+           load_chunk(mark_amid_zeros + 16 - kept);
+}
+
+/* Fills the bytes up to `end` with zeros, but for these chunks at either end, which may coincide.
+ */
+INLINE void fill_chunks(uint8_t *at, const uint8_t *end, chunk first, chunk last)
+{
+    for (; at + sizeof first < end; at += sizeof first, first = (chunk){0}) {
+        memcpy(at, &first, sizeof first);
+    }
+    last |= first;
+    memcpy(at, &last, sizeof last);
+}
+
+INLINE void pad_chain(const struct plan *plan, uint8_t *state, uint64_t length)
 {
     const struct primitive *primitive = plan->digest->primitive;
     const size_t block = primitive->block_size;
     const size_t used = (size_t)length & (block - 1);
-    const bool overflows = used + primitive->length_size >= block;
     const struct kernel *kernel = ladder_pick(&plan->ladders[SHAPE_STREAM], block, 1);
-    const void *schedule = kernel->expanded ? expanded_padding(primitive, length) : NULL;
-    uint8_t *buffer = state + primitive->state_size;
+    uint8_t *const buffer = state + primitive->state_size;
+    uint8_t *at = buffer + used - used % sizeof(chunk);
+    chunk first = marked_chunk(at, used % sizeof(chunk));
 
-    if (overflows || !schedule) {
-        memset(buffer + used, 0, block - used);
-        buffer[used] = PADDING_MARK;
-    }
-    if (overflows) {
+    if (used + primitive->length_size >= block) {
+        fill_chunks(at, buffer + block, first, (chunk){0});
         kernel->stream(state, buffer, 1);
-        memset(buffer, 0, block);
+        at = buffer;
+        first = (chunk){0};
     }
+
+    const void *schedule = kernel->expanded ? expanded_padding(primitive, length) : NULL;
     if (schedule) {
         kernel->expanded(state, schedule);
         return;
     }
-    if (primitive->length_size > 0) {
-        store_be64(buffer + block - sizeof length, 8 * length);
-    }
+
+    const uint64_t bits = primitive->length_size > 0 ? 8 * length : 0;
+    fill_chunks(at, buffer + block, first,
+                (chunk){0, IS_LITTLE_ENDIAN ? __builtin_bswap64(bits) : bits});
     kernel->stream(state, buffer, 1);
 }
 
-const uint8_t *chain_output(const struct plan *plan, advance_fn *advance, size_t lanes,
-                            uint8_t *state, uint8_t *scratch)
+/* By 16 bytes, as kernels store: one wider load would stall on those stores. */
+INLINE void copy_as_stored(uint8_t *to, const uint8_t *from, size_t size)
+{
+    size_t at = 0;
+
+    for (; at + 16 <= size; at += 16) {
+        memcpy(to + at, from + at, 16);
+        force_to_memory(to); /* or the compiler makes one call of the loop */
+    }
+    if (at < size) {
+        memcpy(to + at, from + at, size - at);
+    }
+}
+
+INLINE const uint8_t *output_of(const struct plan *plan, advance_fn *advance, size_t lanes,
+                                uint8_t *state, uint8_t *scratch)
 {
     const struct primitive *primitive = plan->digest->primitive;
     const size_t size = lanes * primitive->output_size;
@@ -72,9 +125,9 @@ const uint8_t *chain_output(const struct plan *plan, advance_fn *advance, size_t
         return scratch;
     case OUTPUT_SQUEEZED: {
         const uint8_t *outer = state + lanes * primitive->state_size - rate;
-        memcpy(scratch, outer, rate);
+        copy_as_stored(scratch, outer, rate);
         advance(plan, state, zero_stripe, rate);
-        memcpy(scratch + rate, outer, rate);
+        copy_as_stored(scratch + rate, outer, rate);
         return scratch;
     }
     default:
@@ -82,46 +135,32 @@ const uint8_t *chain_output(const struct plan *plan, advance_fn *advance, size_t
     }
 }
 
-/* By 16 bytes, as kernels store: one wider load would stall on those stores. */
-static void copy_as_stored(uint8_t *to, const uint8_t *from, size_t size)
+const uint8_t *chain_output(const struct plan *plan, advance_fn *advance, size_t lanes,
+                            uint8_t *state, uint8_t *scratch)
 {
-    size_t at = 0;
-
-    for (; at + 16 <= size; at += 16) {
-        memcpy(to + at, from + at, 16);
-        force_to_memory(to); /* or the compiler makes one call of the loop */
-    }
-    if (at < size) {
-        memcpy(to + at, from + at, size - at);
-    }
+    return output_of(plan, advance, lanes, state, scratch);
 }
 
+/* The registry truncates only digests that are a state, so `out` is large enough as scratch. */
 void chain_finish(const struct plan *plan, uint8_t *chain, uint64_t length, uint8_t *out)
 {
-    const struct digest *digest = plan->digest;
-
     pad_chain(plan, chain, length);
-    if (digest->primitive->output == OUTPUT_STATE) {
-        copy_as_stored(out, chain, digest->size);
-        return;
+    if (output_of(plan, advance_chain, 1, chain, out) == chain) {
+        copy_as_stored(out, chain, plan->digest->size);
     }
-
-    uint8_t scratch[MAX_DIGEST_SIZE];
-    copy_as_stored(out, chain_output(plan, chain_advance, 1, chain, scratch), digest->size);
-    wipe(scratch, sizeof scratch);
 }
 
 static size_t start_chain(struct hash *hash)
 {
     const struct digest *digest = hash->plan->digest;
 
-    copy_as_stored(HASH_MEMORY(hash), digest->iv, digest->primitive->state_size);
+    memcpy(HASH_MEMORY(hash), digest->iv, digest->primitive->state_size);
     return digest->primitive->state_size + digest->primitive->block_size;
 }
 
 static void absorb_chain(struct hash *hash, const uint8_t *input, size_t size)
 {
-    chain_absorb(hash->plan, HASH_MEMORY(hash), hash->length, input, size);
+    absorb_blocks(hash->plan, HASH_MEMORY(hash), hash->length, input, size);
 }
 
 static void finish_chain(struct hash *hash, uint8_t *out)

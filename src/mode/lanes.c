@@ -25,9 +25,13 @@ INLINE void fill_lanes(size_t unit, uint8_t *row, size_t first, size_t end, cons
 
 INLINE void fill_with_iv(size_t unit, const struct digest *tree, uint8_t *state)
 {
+    const uint8_t *const end = tree->iv + tree->primitive->state_size;
     const size_t lanes = tree->lanes;
-    for (size_t at = 0; at < tree->primitive->state_size; at += unit) {
-        fill_lanes(unit, state + at * lanes, 0, lanes, tree->iv + at);
+
+    for (const uint8_t *iv = tree->iv; iv < end; iv += unit) {
+        for (size_t lane = 0; lane < lanes; lane += MIN_LANES, state += MIN_LANES * unit) {
+            fill_lanes(unit, state, 0, MIN_LANES, iv);
+        }
     }
 }
 

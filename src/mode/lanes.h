@@ -4,12 +4,15 @@
 
 #include "kernel/kernel.h"
 
+enum { MIN_LANES = 4 };
+
 /* Of all lanes together. */
 enum { MAX_STATE_SIZE = 768, MAX_STRIPE_SIZE = 1024, MAX_JOINED_SIZE = 512 };
 
 /* KNUDSEN-PRENEEL's last step would need a second kernel of lanes. */
 #define LANES_FIT(lanes, primitive, size)                                                          \
-    (MAX_LANES % (lanes) == 0 && (lanes)*STATE_SIZE_##primitive <= MAX_STATE_SIZE &&               \
+    ((lanes) >= MIN_LANES && MAX_LANES % (lanes) == 0 &&                                           \
+     (lanes)*STATE_SIZE_##primitive <= MAX_STATE_SIZE &&                                           \
      (lanes)*BLOCK_SIZE_##primitive <= MAX_STRIPE_SIZE && (lanes) * (size) <= MAX_JOINED_SIZE &&   \
      (size) == OUTPUT_SIZE_##primitive && PRIMITIVE_##primitive != PRIMITIVE_KNUDSEN_PRENEEL)
 
