@@ -145,8 +145,10 @@ const uint8_t *chain_output(const struct plan *plan, advance_fn *advance, size_t
 void chain_finish(const struct plan *plan, uint8_t *chain, uint64_t length, uint8_t *out)
 {
     pad_chain(plan, chain, length);
-    if (output_of(plan, advance_chain, 1, chain, out) == chain) {
-        copy_as_stored(out, chain, plan->digest->size);
+
+    const uint8_t *digest = output_of(plan, advance_chain, 1, chain, out);
+    if (digest != out) {
+        copy_as_stored(out, digest, plan->digest->size);
     }
 }
 

@@ -14,31 +14,29 @@ void queue_init(struct queue *queue, const struct plan *plan)
 
     queue->plan = plan;
     queue->lane_count = widest ? (int)widest->width : 1;
-    queue->busy = queue->done = 0;
-    for (int lane = 0; lane < queue->lane_count; lane++) {
-        queue->lanes[lane].begun = false;
-    }
+    queue->begun = queue->fed = queue->busy = queue->done = 0;
 }
 
-static void stage(struct queue_lane *lane, size_t size)
+static void stage(struct queue_lane *lane, uint8_t *staged, size_t size)
 {
     if (size > 0) {
-        memcpy(lane->staged + lane->staged_size, lane->piece, size);
+        memcpy(staged + lane->staged_size, lane->piece, size);
         lane->staged_size += size;
         lane->piece += size;
         lane->piece_size -= size;
     }
 }
 
-static void stage_padding(struct queue_lane *lane, const struct primitive *primitive)
+static void stage_padding(struct queue_lane *lane, uint8_t *staged,
+                          const struct primitive *primitive)
 {
     const size_t block = primitive->block_size;
     const size_t used = lane->staged_size;
     const size_t size = used + primitive->length_size < block ? block : 2 * block;
 
-    memset(lane->staged + used, 0, size - used);
-    lane->staged[used] = PADDING_MARK;
-    store_be64(lane->staged + size - sizeof lane->length, 8 * lane->length);
+    memset(staged + used, 0, size - used);
+    staged[used] = PADDING_MARK;
+    store_be64(staged + size - sizeof lane->length, 8 * lane->length);
     lane->staged_size = size;
     lane->padded = true;
 }
@@ -47,6 +45,7 @@ static void stage_padding(struct queue_lane *lane, const struct primitive *primi
 static bool find_run(struct queue_lane *lane, const struct primitive *primitive)
 {
     const size_t block = primitive->block_size;
+    uint8_t *const staged = lane->chain + primitive->state_size;
 
     if (lane->padded) {
         return false;
@@ -60,14 +59,14 @@ static bool find_run(struct queue_lane *lane, const struct primitive *primitive)
     }
 
     const size_t missing = block - lane->staged_size;
-    stage(lane, lane->piece_size < missing ? lane->piece_size : missing);
+    stage(lane, staged, lane->piece_size < missing ? lane->piece_size : missing);
     if (lane->staged_size < block) {
         if (!lane->last_piece) {
             return false;
         }
-        stage_padding(lane, primitive);
+        stage_padding(lane, staged, primitive);
     }
-    lane->run = lane->staged;
+    lane->run = staged;
     lane->run_size = lane->staged_size;
     lane->staged_size = 0;
     return true;
@@ -88,17 +87,61 @@ void queue_feed(struct queue *queue, int lane, const uint8_t *piece, size_t size
     const struct digest *digest = queue->plan->digest;
     struct queue_lane *fed = &queue->lanes[lane];
 
-    if (!fed->begun) {
-        memcpy(fed->state, digest->iv, digest->primitive->state_size);
+    if (!(queue->begun & bit_of(lane))) {
+        memcpy(fed->chain, digest->iv, digest->primitive->state_size);
         fed->length = fed->staged_size = 0;
         fed->padded = false;
-        fed->begun = true;
+        queue->begun |= bit_of(lane);
     }
     fed->piece = piece;
     fed->piece_size = size;
     fed->length += size;
     fed->last_piece = last;
-    go_on(queue, lane);
+    queue->fed |= bit_of(lane);
+}
+
+/* The way of any single message. */
+static void hash_alone(const struct plan *plan, struct queue_lane *lane)
+{
+    if (lane->piece_size > 0) {
+        chain_absorb(plan, lane->chain, lane->length - lane->piece_size, lane->piece,
+                     lane->piece_size);
+    }
+    lane->staged_size = (size_t)lane->length & (plan->digest->primitive->block_size - 1);
+    if (lane->last_piece) {
+        chain_finish(plan, lane->chain, lane->length, lane->chain);
+        lane->padded = true;
+    }
+}
+
+/* Whether the fed lanes are all there is to hash, and too few for any kernel. */
+static bool fed_lanes_are_alone(const struct queue *queue)
+{
+    size_t count = 0;
+    size_t size = 0;
+
+    if (queue->busy || queue->done) {
+        return false;
+    }
+    for (uint32_t left = queue->fed; left; left &= left - 1, count++) {
+        size += queue->lanes[__builtin_ctz(left)].piece_size;
+    }
+    return !ladder_pick(&queue->plan->ladders[SHAPE_MANY], size, count);
+}
+
+static void start_pieces(struct queue *queue)
+{
+    const bool alone = fed_lanes_are_alone(queue);
+
+    for (; queue->fed; queue->fed &= queue->fed - 1) {
+        const int lane = __builtin_ctz(queue->fed);
+        if (alone) {
+            hash_alone(queue->plan, &queue->lanes[lane]);
+            queue->done |= bit_of(lane);
+        } else {
+            go_on(queue, lane);
+        }
+    }
 }
 
 /* Advances all busy lanes as far as the shortest run among them goes. */
@@ -110,7 +153,7 @@ static void step(struct queue *queue)
     streams.size = SIZE_MAX;
     for (uint32_t left = queue->busy; left; left &= left - 1) {
         struct queue_lane *lane = &queue->lanes[__builtin_ctz(left)];
-        streams.states[streams.count] = lane->state;
+        streams.states[streams.count] = lane->chain;
         streams.blocks[streams.count++] = lane->run;
         streams.call_size += lane->run_size;
         streams.size = lane->run_size < streams.size ? lane->run_size : streams.size;
@@ -128,6 +171,9 @@ static void step(struct queue *queue)
 
 int queue_run(struct queue *queue)
 {
+    if (queue->fed) {
+        start_pieces(queue);
+    }
     while (!queue->done) {
         if (!queue->busy) {
             return QUEUE_IDLE;
@@ -145,7 +191,7 @@ bool queue_take(struct queue *queue, int lane, uint8_t *digest)
     if (!queue->lanes[lane].padded) {
         return false;
     }
-    memcpy(digest, queue->lanes[lane].state, queue->plan->digest->size);
+    memcpy(digest, queue->lanes[lane].chain, queue->plan->digest->size);
     queue_drop(queue, lane);
     return true;
 }
@@ -154,12 +200,14 @@ bool queue_take(struct queue *queue, int lane, uint8_t *digest)
 void queue_move(struct queue *to, int to_lane, struct queue *from, int from_lane)
 {
     to->lanes[to_lane] = from->lanes[from_lane];
+    to->begun |= bit_of(to_lane);
     queue_drop(from, from_lane);
 }
 
 void queue_drop(struct queue *queue, int lane)
 {
-    queue->lanes[lane].begun = false;
+    queue->begun &= ~bit_of(lane);
+    queue->fed &= ~bit_of(lane);
     queue->busy &= ~bit_of(lane);
     queue->done &= ~bit_of(lane);
 }

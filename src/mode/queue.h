@@ -19,18 +19,22 @@ struct queue_lane {
     const uint8_t *piece; /* what is left of it after those */
     size_t piece_size;
     uint64_t length; /* with all of the piece */
-    bool begun, last_piece, padded;
-    uint8_t state[MAX_DIGEST_SIZE];
+    bool last_piece, padded;
 
-    /* Blocks that are not whole in one piece: the seam between two, and the padding. */
+    /* The state, and then blocks that are not whole in one piece: a seam, or the padding. */
+    uint8_t chain[MAX_DIGEST_SIZE + 2 * MAX_BLOCK_SIZE];
     size_t staged_size;
-    uint8_t staged[2 * MAX_BLOCK_SIZE];
 };
 
 struct queue {
     const struct plan *plan;
-    int lane_count;      /* lanes are numbered from 0 */
-    uint32_t busy, done; /* a bit a lane: it has blocks to hash; it has none left, and waits */
+    int lane_count; /* lanes are numbered from 0 */
+
+    /* Each has a bit for every lane that: */
+    uint32_t begun; /* holds a message */
+    uint32_t fed;   /* has a piece that the queue has not looked at */
+    uint32_t busy;  /* has a run */
+    uint32_t done;  /* has used up its piece, and is yet to be returned */
     struct queue_lane lanes[MAX_LANES];
 };
 
@@ -52,8 +56,7 @@ int queue_run(struct queue *queue);
 /* If the returned lane's message has ended, writes its digest and makes the lane idle. */
 bool queue_take(struct queue *queue, int lane, uint8_t *digest);
 
-/* Hands a returned lane's message to an idle lane of a queue with the same plan, to be fed there.
- */
+/* Hands a returned lane's message to an idle lane of a queue with the same plan. */
 void queue_move(struct queue *to, int to_lane, struct queue *from, int from_lane);
 
 /* Gives up a lane's message, and makes it idle. */

@@ -107,14 +107,16 @@ static const struct rule interleaved_lanes[] = {
 static const struct rule many_addresses[] = {
     {SHA256,     SKYLAKE_SP,        "avx512",                 LONG_CALL, 10, 0}, /* M */
     {SHA512,     SKYLAKE_SP,        "avx512",                 LONG_CALL, 6, 0},  /* M */
-    {SHA2,       SKYLAKE_SP,        "avx512-256",             0, 2, 0},          /* M */
+    {SHA2,       SKYLAKE_SP,        "avx512-256",             0, 3, 0},          /* M */
+    {SHA2,       SKYLAKE_SP,        "avx512-256",             8192, 2, 0},       /* M */
     {SHA256,     ICE_LAKE,          "avx512",                 0, 10, 0},         /* E */
     {SHA256,     ICE_LAKE,          "avx512-256",             0, 5, 0},          /* E */
     {SHA256,     ZEN4,              "avx512",                 0, 14, 0},         /* E */
     {SHA512,     ICE_LAKE | ZEN4,   "avx512",                 0, 5, 0},          /* E */
     {SHA256,     ~INTEL & ~ZEN4,    "avx512-short-chain",     0, 10, 0},         /* E Zen 5 */
     {SHA512,     ~INTEL & ~ZEN4,    "avx512-short-chain",     0, 3, 0},          /* E Zen 5 */
-    {SHA512,     ~SKYLAKE_SP,       "avx512-256",             0, 2, 0},          /* E */
+    {SHA512,     ZEN4,              "avx512-256",             0, 2, 0},          /* E */
+    {SHA512,     ~SKYLAKE_SP,       "avx512-256",             0, 3, 0},          /* E */
     {SHA256,     ANY,               "shani",                  0, 2, 0},          /* E */
     {SHA256,     ANY,               "avx2",                   0, 3, CPU_SHA256}, /* M Skylake-SP */
     {SHA512,     ~ZEN1,             "avx2",                   0, 3, 0},          /* M Skylake-SP; lanes lose on Zen 1 */

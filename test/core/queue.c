@@ -71,7 +71,7 @@ static void move_out_and_back(struct queue *queue, int lane)
 
     queue_init(&other, queue->plan);
     queue_move(&other, 0, queue, lane);
-    memset(&queue->lanes[lane].state, 0, sizeof queue->lanes[lane].state);
+    memset(&queue->lanes[lane].chain, 0, sizeof queue->lanes[lane].chain);
     queue_move(queue, lane, &other, 0);
     assert_int_equal(queue_run(&other), QUEUE_IDLE);
 }
