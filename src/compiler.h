@@ -39,6 +39,19 @@ INLINE void force_to_memory(const void *object)
     __asm__("" : : "r"(object) : "memory");
 }
 
+/* The same address, but the compiler no longer knows what is there, and has to load it. */
+INLINE const void *opaque_address(const void *address)
+{
+    __asm__("" : "+r"(address));
+    return address;
+}
+
+/* gcc moves no instruction across this point. */
+INLINE void keep_order(void)
+{
+    __asm__ volatile("");
+}
+
 /* All ones for a bit of 1. Opaque, or compilers may turn a use of it into a branch. */
 INLINE uint32_t spread_bit(uint32_t bit)
 {

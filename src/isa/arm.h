@@ -178,6 +178,8 @@ typedef struct {
     uint8x16_t block, owed_key;
 } aes_state;
 
+enum { FEW_REGISTERS = 0, SLOW_KEYS_FROM_LOGIC = 0 };
+
 INLINE aes_state aes_begin(vec a, vec key)
 {
     return (aes_state){(uint8x16_t)a, (uint8x16_t)key};

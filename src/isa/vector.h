@@ -37,6 +37,8 @@
  *   aes_begin(a, key), aes_round(state, key), aes_last_round(state, key), aes_value(state)
  *   aes_widen_rows(left, right)    makes the next round's row shifts those of Rijndael-256
  *   aes_widen_owed_keys(left, right)   if HAS_OWED_KEYS: moves the keys not yet added likewise
+ *   FEW_REGISTERS                  1 with 16 vector registers, 0 with 32
+ *   SLOW_KEYS_FROM_LOGIC           1 if a round is slower under a key that XOR or AND made
  */
 #ifndef AESHASH_ISA_VECTOR_H
 #define AESHASH_ISA_VECTOR_H

@@ -273,6 +273,22 @@ INLINE void vec_leave(void)
 #ifdef __AES__
 typedef vec aes_state;
 
+#ifdef __AVX512VL__
+enum { FEW_REGISTERS = 0 };
+#else
+enum { FEW_REGISTERS = 1 };
+#endif
+
+/*
+ * On Skylake, a round takes a fifth cycle if logic made its key, however long ago. A key from a
+ * shuffle or from memory costs nothing. Cores with VAES have not been measured.
+ */
+#ifdef __VAES__
+enum { SLOW_KEYS_FROM_LOGIC = 0 };
+#else
+enum { SLOW_KEYS_FROM_LOGIC = 1 };
+#endif
+
 INLINE aes_state aes_begin(vec a, vec key)
 {
     return a ^ key;

@@ -15,21 +15,21 @@
 #include "kernel/construction/peyrin.h"
 #include "kernel/construction/shrimpton_stam.h"
 
-DEFINE_KEYS_AHEAD(dm_chain, DM_RIJNDAEL256, dm_rijndael256, 2)
-DEFINE_KEYS_AHEAD(mjh_chain, MJH, mjh, 1)
-DEFINE_KEYS_AHEAD(mjh_double_chain, MJH_DOUBLE, mjh, 1)
-DEFINE_CALLS_AHEAD(lane_chain, LANE_STAR, lane_star_first_ahead, lane_star)
-DEFINE_ITERATION(abreast_chain, ABREAST_DM, ON_MESSAGE(abreast_dm))
-DEFINE_ITERATION(hirose_chain, HIROSE_DBL, ON_MESSAGE(hirose_dbl))
-DEFINE_ITERATION(mdc2_chain, MDC2_AES128, ON_MESSAGE(mdc2_aes128))
-DEFINE_ITERATION(peyrin_i_chain, PEYRIN_I, ON_MESSAGE(peyrin_i))
-DEFINE_ITERATION(peyrin_ii_chain, PEYRIN_II, ON_MESSAGE(peyrin_ii))
-DEFINE_ITERATION(lp231_chain, LP231, ON_MESSAGE(lp231))
-DEFINE_ITERATION(shrimpton_stam_chain, SHRIMPTON_STAM, ON_MESSAGE(shrimpton_stam))
-DEFINE_ITERATION(lp362_chain, LP362, ON_MESSAGE(lp362))
-DEFINE_ITERATION(knudsen_preneel_chain, KNUDSEN_PRENEEL, ON_MESSAGE(knudsen_preneel))
-DEFINE_ITERATION(luffa_chain, LUFFA_STAR, ON_MESSAGE(luffa_star))
-DEFINE_ITERATION(avon_chain, AVON, ON_MESSAGE(avon))
+DEFINE_KEYS_AHEAD(dm_chain, DM_RIJNDAEL256, dm_rijndael256, dm_rijndael256_under, 2)
+DEFINE_KEYS_AHEAD(mjh_chain, MJH, mjh, mjh_under, 1)
+DEFINE_KEYS_AHEAD(mjh_double_chain, MJH_DOUBLE, mjh_double, mjh_under, 1)
+DEFINE_CALLS_AHEAD(lane_chain, LANE_STAR, lane_star, lane_star_first_ahead)
+DEFINE_CHAIN(abreast_chain, ABREAST_DM, abreast_dm)
+DEFINE_CHAIN(hirose_chain, HIROSE_DBL, hirose_dbl)
+DEFINE_CHAIN(mdc2_chain, MDC2_AES128, mdc2_aes128)
+DEFINE_CHAIN(peyrin_i_chain, PEYRIN_I, peyrin_i)
+DEFINE_CHAIN(peyrin_ii_chain, PEYRIN_II, peyrin_ii)
+DEFINE_CHAIN(lp231_chain, LP231, lp231)
+DEFINE_CHAIN(shrimpton_stam_chain, SHRIMPTON_STAM, shrimpton_stam)
+DEFINE_CHAIN(lp362_chain, LP362, lp362)
+DEFINE_CHAIN(knudsen_preneel_chain, KNUDSEN_PRENEEL, knudsen_preneel)
+DEFINE_CHAIN(luffa_chain, LUFFA_STAR, luffa_star)
+DEFINE_CHAIN(avon_chain, AVON, avon)
 
 EXPORT_KERNELS(STREAM_KERNEL(PRIMITIVE_DM_RIJNDAEL256, dm_chain),
                STREAM_KERNEL(PRIMITIVE_MJH, mjh_chain),

@@ -3,6 +3,6 @@
 #include "kernel/cipher/iterate.h"
 #include "kernel/construction/qpb_dbl.h"
 
-DEFINE_ITERATION(qpb_chain, QPB_DBL, ON_MESSAGE(qpb_dbl))
+DEFINE_CHAIN(qpb_chain, QPB_DBL, qpb_dbl)
 
 EXPORT_KERNELS(STREAM_KERNEL(PRIMITIVE_QPB_DBL, qpb_chain));

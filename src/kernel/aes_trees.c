@@ -6,10 +6,10 @@
 #include "kernel/construction/hirose_dbl.h"
 #include "kernel/construction/mjh.h"
 
-DEFINE_TREE(dm_tree, DM_RIJNDAEL256, ON_MESSAGE_KEY(dm_rijndael256))
-DEFINE_TREE(hirose_tree, HIROSE_DBL, ON_MESSAGE(hirose_dbl))
-DEFINE_TREE(mjh_double_tree, MJH_DOUBLE, ON_MESSAGE_KEY(mjh))
-DEFINE_TREE(avon_tree, AVON, ON_MESSAGE(avon))
+DEFINE_TREE(dm_tree, DM_RIJNDAEL256, dm_rijndael256)
+DEFINE_TREE(hirose_tree, HIROSE_DBL, hirose_dbl)
+DEFINE_TREE(mjh_double_tree, MJH_DOUBLE, mjh_double)
+DEFINE_TREE(avon_tree, AVON, avon)
 
 EXPORT_KERNELS(LANES_KERNEL(PRIMITIVE_DM_RIJNDAEL256, BLOCK_LANES, dm_tree),
                LANES_KERNEL(PRIMITIVE_HIROSE_DBL, BLOCK_LANES, hirose_tree),

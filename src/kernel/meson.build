@@ -14,7 +14,7 @@ if cc.get_id() == 'gcc'
   keep_order = ['-fno-schedule-insns2']
 endif
 
-# With only 16 registers, clang's own order leaves two of the AES trees 20% behind gcc's.
+# clang's own order runs independent AES calls one after another, up to 25% behind gcc's.
 top_down = []
 if cc.get_id() == 'clang'
   in_llvm_20 = ['-mllvm', '-misched-prera-direction=topdown']
@@ -64,10 +64,11 @@ if host_machine.cpu_family() == 'x86_64'
   sha = ['-msha']
   bmi2 = ['-mbmi', '-mbmi2']
   rows += [
-    ['vaes-vbmi', ['aes_chains'], vaes + avx512 + vbmi],
-    ['vaes-avx512', ['aes_chains'], vaes + avx512],
-    ['aesni-avx', ['aes_chains'], ['-maes', '-mavx']],
-    ['aesni', ['aes_chains'], ['-maes', '-msse4.1']],
+    ['vaes-vbmi', ['aes_chains'], vaes + avx512 + vbmi + top_down],
+    ['vaes-avx512', ['aes_chains'], vaes + avx512 + top_down],
+    ['aesni-avx512', ['aes_chains'], ['-maes'] + avx512 + top_down],
+    ['aesni-avx', ['aes_chains'], ['-maes', '-mavx'] + top_down],
+    ['aesni', ['aes_chains'], ['-maes', '-msse4.1'] + top_down],
     ['aesni-avx512', ['aes_clmul'], clmul + avx512],
     ['aesni-avx', ['aes_clmul'], clmul + ['-mavx']],
     ['aesni', ['aes_clmul'], clmul + ['-msse4.1']],
@@ -75,6 +76,7 @@ if host_machine.cpu_family() == 'x86_64'
     ['vaes-vbmi', ['aes_trees'], vaes + avx512 + vbmi + w512],
     ['vaes-avx512', ['aes_trees'], vaes + avx512 + w512],
     ['vaes-avx2', ['aes_trees'], vaes + ['-mavx2'] + w256],
+    ['aesni-avx512', ['aes_trees'], ['-maes'] + avx512 + top_down],
     ['aesni-avx', ['aes_trees'], ['-maes', '-mavx'] + top_down],
     ['aesni', ['aes_trees'], ['-maes', '-msse4.1']],
 

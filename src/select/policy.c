@@ -15,7 +15,11 @@ enum {
     SHA512 = 1 << PRIMITIVE_SHA512,
     SHA2 = SHA256 | SHA512,
     AES = ((1 << PRIMITIVE_COUNT) - 1) & ~SHA2,
-    QPB = 1 << PRIMITIVE_QPB_DBL,
+    AVON = 1 << PRIMITIVE_AVON,
+    /* These fit in 16 registers, or nearly. With 32, compilers add copies into the 16 that AES-NI
+       reaches. */
+    SMALL_AES = AVON | 1 << PRIMITIVE_HIROSE_DBL | 1 << PRIMITIVE_MDC2_AES128 |
+                1 << PRIMITIVE_SHRIMPTON_STAM,
 };
 
 enum {
@@ -35,7 +39,8 @@ enum { LONG_CALL = 64 << 10 };
 static const struct rule one_stream[] = {
     {AES,        ZEN4 | ZEN5,       "vaes-vbmi",              0, 0, 0}, /* M Zen 4: one vpermt2b shifts Rijndael's rows */
     {AES,        ANY,               "vaes-avx512",            0, 0, 0}, /* E: 32 registers and three-way XOR */
-    {QPB,        ANY,               "aesni-avx512",           0, 0, 0}, /* E: likewise */
+    {SMALL_AES,  ANY,               "aesni-avx",              0, 0, 0}, /* M Skylake-SP */
+    {AES,        ANY,               "aesni-avx512",           0, 0, 0}, /* M Skylake-SP */
     {AES,        ANY,               "aesni-avx",              0, 0, 0},
     {AES,        ANY,               "aesni",                  0, 0, 0},
     {AES,        ANY,               "arm-aes",                0, 0, 0},
@@ -69,6 +74,8 @@ static const struct rule interleaved_lanes[] = {
     {AES,        ZEN4 | ZEN5,       "vaes-vbmi",              0, 0, 0},
     {AES,        ANY,               "vaes-avx512",            0, 0, 0},
     {AES,        ANY,               "vaes-avx2",              0, 0, 0},
+    {AVON,       ANY,               "aesni-avx",              0, 0, 0}, /* M Skylake-SP */
+    {AES,        ANY,               "aesni-avx512",           0, 0, 0}, /* M Skylake-SP */
     {AES,        ANY,               "aesni-avx",              0, 0, 0},
     {AES,        ANY,               "aesni",                  0, 0, 0},
     {AES,        ANY,               "arm-aes",                0, 0, 0},

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 #include "bench/instructions.h"
-#include "kernel/cipher/iterate.h"
+#include "kernel/cipher/cipher.h"
+#include "kernel/cipher/expand.h"
 
 /* Where each run starts from and ends up, so that the compiler can neither guess nor drop it. */
 static uint8_t values[MAX_KEYS][32];
@@ -17,18 +18,11 @@ INLINE void expand(int halves, const struct keys *keys, wide value[])
 {
     assert(keys->size == KEY_128 || keys->size == KEY_256);
     const int parts = halves * (cipher_rounds(keys->size) + 1);
-    struct schedule schedule;
 
-    schedule_start(&schedule, keys);
-    UNROLLED (n, parts) {
-        schedule_step(&schedule, keys, n);
-        UNROLLED (i, keys->count) {
-            vec_store(expanded[i].part[n], schedule.part[n][i]);
-        }
-    }
+    expand_keys(expanded, keys, halves);
     UNROLLED (i, keys->count) {
-        value[i].left = block_of(schedule.part[parts - (int)keys->size][i]);
-        value[i].right = block_of(schedule.part[parts - 1][i]);
+        value[i].left = block_load(expanded[i].part[parts - (int)keys->size]);
+        value[i].right = block_load(expanded[i].part[parts - 1]);
     }
     force_to_memory(expanded);
 }

@@ -38,7 +38,7 @@
     "shani-avx2 shani-avx2 shani-avx2 avx2 avx2",
     "shani avx2"},
 {{SKYLAKE_SP, DESIGN_SKYLAKE_SP},
-    "aesni-avx aesni-avx512 aesni-avx",
+    "aesni-avx512 aesni-avx512 aesni-avx",
     "sms-paired-avx512/paired-avx512 sms-paired-avx512/paired-avx512 sms-paired-avx512/paired-avx512",
     "avx512-128 avx512-256 avx512/avx512-256 avx512-256 avx512/avx512-256",
     "avx512/avx512-256/avx512-256 avx512/avx512-256/avx512-256"},

@@ -48,18 +48,20 @@ INLINE void expand(enum key_size size, int count, struct probe_value values[])
     wide long_keys[MAX_KEYS];
     const struct keys keys = {
         .size = size, .count = count, .key128 = short_keys, .key256 = long_keys};
-    struct schedule schedule;
+    struct schedule_words words;
+    struct schedule_shelf shelf;
+    const struct schedule schedule = schedule_of(&keys, size == KEY_128 ? 1 : 2, &words, &shelf);
 
     UNROLLED (i, count) {
         long_keys[i] = load_wide(&values[i]);
         short_keys[i] = long_keys[i].left;
     }
     schedule_start(&schedule, &keys);
-    UNROLLED (n, size == KEY_128 ? 11 : MAX_KEY_PARTS) {
-        schedule_step(&schedule, &keys, n);
+    UNROLLED (n, schedule.parts) {
+        schedule_step(&schedule, n);
         UNROLLED (i, count * STREAMS) {
             vec_store(values[i / STREAMS].part[n][i % STREAMS * VECTOR_BLOCKS],
-                      schedule.part[n][i]);
+                      schedule_part(&schedule, n, i));
         }
     }
 }

@@ -80,6 +80,17 @@ TEST(each_cpu_gets_its_back_ends)
     }
 }
 
+#ifdef __x86_64__
+TEST(on_skylake_sp_each_aes_digest_has_its_own_choice)
+{
+    static const enum digest_id ids[] = {DIGEST_AVON, DIGEST_HIROSE_DBL, DIGEST_LANE_STAR,
+                                         DIGEST_HIROSE_DBL_16LANES, DIGEST_COUNT};
+
+    assert_choice((struct cpu){SKYLAKE_SP, DESIGN_SKYLAKE_SP}, ids,
+                  "aesni-avx aesni-avx aesni-avx512 aesni-avx512");
+}
+#endif
+
 TEST(any_cpu_gives_every_digest_kernels_that_run)
 {
     for (int trial = 0; trial < 300; trial++) {
@@ -233,6 +244,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_cpu_gets_its_back_ends),
+#ifdef __x86_64__
+        cmocka_unit_test(on_skylake_sp_each_aes_digest_has_its_own_choice),
+#endif
         cmocka_unit_test(any_cpu_gives_every_digest_kernels_that_run),
         cmocka_unit_test(on_skylake_sp_no_single_stream_and_no_short_call_uses_512_bits),
         cmocka_unit_test(a_back_end_needs_only_what_its_name_says),

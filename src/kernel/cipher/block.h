@@ -125,6 +125,11 @@ INLINE wide join(block left, block right)
     return (wide){left, right};
 }
 
+INLINE block half_of(wide a, int half)
+{
+    return half == 0 ? a.left : a.right;
+}
+
 /* Two neighbours in an array of blocks, as one value. */
 INLINE wide wide_at(const block parts[2])
 {

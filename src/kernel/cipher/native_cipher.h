@@ -8,7 +8,7 @@ INLINE vec key_part(const struct keys *keys, const struct schedule *schedule, in
                     int stream)
 {
     return keys->expanded ? vec_repeat(keys->expanded[key].part[n])
-                          : schedule->part[n][key * STREAMS + stream];
+                          : schedule_part(schedule, n, key * STREAMS + stream);
 }
 
 /* Round 0 only adds the key. */
@@ -39,41 +39,59 @@ INLINE void widen(const struct keys *keys, aes_state *left, aes_state *right)
     }
 }
 
+/* Takes one stream of a call through the half round that part n of its key belongs to. */
+INLINE void apply_part(aes_state state[2], int halves, const struct keys *keys,
+                       const struct schedule *schedule, const struct wide_call *call, int stream,
+                       int n)
+{
+    const int round = n / halves;
+    const int half = n % halves;
+
+    if (halves == 2 && half == 0 && round > 0) {
+        widen(keys, &state[0], &state[1]);
+    }
+    apply_round(&state[half], round, cipher_rounds(keys->size),
+                key_part(keys, schedule, n, call->key, stream),
+                half_of(call->input, half).stream[stream],
+                half_of(call->addend, half).stream[stream]);
+}
+
 INLINE void encrypt_by_halves(int halves, wide out[], const struct keys *keys, int count,
                               const struct wide_call calls[])
 {
-    const int rounds = cipher_rounds(keys->size);
-    struct schedule schedule;
-    aes_state left[MAX_CALLS][STREAMS];
-    aes_state right[MAX_CALLS][STREAMS];
+    /* With few registers, each part is used up before the next is made. */
+    const bool in_pairs = halves == 2 && !FEW_REGISTERS;
+    struct schedule_words words;
+    struct schedule_shelf shelf;
+    const struct schedule schedule = schedule_of(keys, halves, &words, &shelf);
+    aes_state state[MAX_CALLS * STREAMS][2];
 
     if (!keys->expanded) {
         schedule_start(&schedule, keys);
     }
-    UNROLLED (round, rounds + 1) {
-        const int n = halves * round;
-        UNROLLED (half, keys->expanded ? 0 : halves) {
-            schedule_step(&schedule, keys, n + half);
+    UNROLLED (n, schedule.parts) {
+        if (!keys->expanded) {
+            schedule_step(&schedule, n);
+            if (USES_SHELF) {
+                keep_order();
+            }
+        }
+        if (in_pairs && n % 2 == 0) {
+            continue;
         }
         UNROLLED (i, count * STREAMS) {
-            const int c = i / STREAMS;
-            const int s = i % STREAMS;
-            if (halves == 2 && round > 0) {
-                widen(keys, &left[c][s], &right[c][s]);
+            if (in_pairs) {
+                apply_part(state[i], halves, keys, &schedule, &calls[i / STREAMS], i % STREAMS,
+                           n - 1);
             }
-            apply_round(&left[c][s], round, rounds, key_part(keys, &schedule, n, calls[c].key, s),
-                        calls[c].input.left.stream[s], calls[c].addend.left.stream[s]);
-            if (halves == 2) {
-                apply_round(&right[c][s], round, rounds,
-                            key_part(keys, &schedule, n + 1, calls[c].key, s),
-                            calls[c].input.right.stream[s], calls[c].addend.right.stream[s]);
-            }
+            apply_part(state[i], halves, keys, &schedule, &calls[i / STREAMS], i % STREAMS, n);
         }
     }
     UNROLLED (c, count) {
         EACH_STREAM (s) {
-            out[c].left.stream[s] = aes_value(left[c][s]);
-            out[c].right.stream[s] = halves == 2 ? aes_value(right[c][s]) : vec_zero();
+            out[c].left.stream[s] = aes_value(state[c * STREAMS + s][0]);
+            out[c].right.stream[s] =
+                halves == 2 ? aes_value(state[c * STREAMS + s][1]) : vec_zero();
         }
     }
 }

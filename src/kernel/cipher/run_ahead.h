@@ -5,135 +5,149 @@
 #include "kernel/cipher/iterate.h"
 
 /*
- * For a construction that runs calls of the next block beside those of this one: `first` gives
- * their result for the first block. Nothing runs ahead of the last block.
+ * A construction that runs calls of the next block beside those of this one. `ahead` comes in as
+ * their result for `m`, and goes out as that for `next`, unless `next` is NULL.
  */
-#define DEFINE_CALLS_AHEAD(function, id, first, construction)                                      \
+typedef void overlapped_fn(block v[], const block m[], wide *ahead, const block next[]);
+
+/* `first` gives `ahead` for the first block. Nothing runs ahead of the last. */
+INLINE void iterate_calls_ahead(overlapped_fn *construction, wide (*first)(const block m[]),
+                                struct parts parts, uint8_t *state, const uint8_t *in, size_t count)
+{
+    block v[MAX_STATE_PARTS];
+    block m[MAX_MESSAGE_PARTS];
+    block next[MAX_MESSAGE_PARTS];
+
+    load_parts(v, parts.state, state, 16);
+    load_parts(m, parts.message, in, 16);
+    wide ahead = first(m);
+    for (; count > 1; count--) {
+        in += 16 * parts.message;
+        load_parts(next, parts.message, in, 16);
+        construction(v, m, &ahead, next);
+        load_parts(m, parts.message, in, 16);
+    }
+    construction(v, m, &ahead, NULL);
+    store_parts(state, v, parts.state, 16);
+    vec_leave();
+}
+
+#define DEFINE_CALLS_AHEAD(function, id, construction, first)                                      \
     static void function(uint8_t *state, const uint8_t *in, size_t count)                          \
     {                                                                                              \
-        block v[STATE_PARTS(id)];                                                                  \
-        block m[BLOCK_PARTS(id)];                                                                  \
-        block next[BLOCK_PARTS(id)];                                                               \
-                                                                                                   \
-        load_parts(v, COUNT_OF(v), state, 1);                                                      \
-        load_parts(m, COUNT_OF(m), in, 1);                                                         \
-        wide ahead = first(m);                                                                     \
-        for (; count > 1; count--) {                                                               \
-            in += BLOCK_SIZE_##id;                                                                 \
-            load_parts(next, COUNT_OF(next), in, 1);                                               \
-            construction(v, m, &ahead, next);                                                      \
-            load_parts(m, COUNT_OF(m), in, 1);                                                     \
-        }                                                                                          \
-        construction(v, m, &ahead, NULL);                                                          \
-        store_parts(state, v, COUNT_OF(v), 1);                                                     \
-        vec_leave();                                                                               \
+        iterate_calls_ahead(construction, first, PARTS_OF(id), state, in, count);                  \
     }
 
 #ifdef PORTABLE
 
 /* The bitsliced schedule rides in the spare slots of the rounds: there is nothing to gain. */
-#define DEFINE_KEYS_AHEAD(function, id, construction, halves)                                      \
-    DEFINE_ITERATION(function, id, ON_MESSAGE_KEY(construction))
+#define DEFINE_KEYS_AHEAD(function, id, construction, keyed, halves)                               \
+    DEFINE_CHAIN(function, id, construction)
 
 #else
 
-/* The keys of MAX_KEYS consecutive blocks share one schedule. */
-INLINE void start_group(struct schedule *schedule, enum key_size size, const uint8_t *in)
-{
+#include "kernel/cipher/expand.h"
+
+/* A construction whose key is the message block, given that key. */
+typedef void keyed_fn(block v[], const struct keys *message);
+
+/* A group is MAX_KEYS consecutive blocks, whose keys share one schedule. */
+struct group {
     block short_keys[MAX_KEYS];
     wide long_keys[MAX_KEYS];
+};
 
+INLINE struct keys load_group(struct group *group, enum key_size size, const uint8_t *in)
+{
     UNROLLED (i, MAX_KEYS) {
         const uint8_t *key = in + 16 * (int)size * i;
-        short_keys[i] = block_load(key);
-        long_keys[i] = join(short_keys[i], block_load(key + 16 * ((int)size - 1)));
+        group->short_keys[i] = block_load(key);
+        group->long_keys[i] = join(block_load(key), block_load(key + 16 * ((int)size - 1)));
     }
-    schedule_start(
-        schedule,
-        &(struct keys){.size = size, .count = MAX_KEYS, .key128 = short_keys, .key256 = long_keys});
+    return (struct keys){
+        .size = size, .count = MAX_KEYS, .key128 = group->short_keys, .key256 = group->long_keys};
 }
-
-/* Expands share number `share` of MAX_KEYS, so that the work spreads over a group's blocks. */
-INLINE void expand_share(expanded_key out[MAX_KEYS], struct schedule *schedule, enum key_size size,
-                         int halves, int share)
-{
-    const int parts = halves * (cipher_rounds(size) + 1);
-
-    UNROLLED_FROM (n, parts * share / MAX_KEYS, parts * (share + 1) / MAX_KEYS) {
-        schedule_step(schedule, &(struct keys){.size = size, .count = MAX_KEYS}, n);
-        UNROLLED (i, MAX_KEYS) {
-            vec_store(out[i].part[n], schedule->part[n][i]);
-        }
-    }
-}
-
-/* No loop: clang unrolls one too late to take the schedule out of memory. */
-#define EACH_SHARE(share, ...)                                                                     \
-    {                                                                                              \
-        enum { share = 0 };                                                                        \
-        __VA_ARGS__;                                                                               \
-    }                                                                                              \
-    {                                                                                              \
-        enum { share = 1 };                                                                        \
-        __VA_ARGS__;                                                                               \
-    }                                                                                              \
-    {                                                                                              \
-        enum { share = 2 };                                                                        \
-        __VA_ARGS__;                                                                               \
-    }                                                                                              \
-    {                                                                                              \
-        enum { share = 3 };                                                                        \
-        __VA_ARGS__;                                                                               \
-    }
 
 INLINE void expand_group(expanded_key out[MAX_KEYS], enum key_size size, int halves,
                          const uint8_t *in)
 {
-    struct schedule schedule;
+    struct group group;
+    const struct keys keys = load_group(&group, size, in);
 
-    start_group(&schedule, size, in);
-    EACH_SHARE(share, expand_share(out, &schedule, size, halves, share))
+    expand_keys(out, &keys, halves);
+}
+
+/* Takes block i of a group under its key from `ready`, and expands a share of the keys in `next`.
+ */
+INLINE void take_block(keyed_fn *construction, block v[], const expanded_key ready[MAX_KEYS],
+                       expanded_key next[MAX_KEYS], const struct schedule *schedule, int i)
+{
+    construction(v, &(struct keys){.size = schedule->size, .expanded = &ready[i]});
+    expand_parts(next, schedule, schedule->parts * i / MAX_KEYS,
+                 schedule->parts * (i + 1) / MAX_KEYS);
 }
 
 /*
- * For a construction whose key is the message, with blocks of `halves` halves. While the chain
- * goes through one group of blocks, the next group's keys are expanded. The last group expands
- * its own again, which reads nothing new. Short inputs and leftovers go block by block.
+ * While the chain goes through one group, the next group's keys are expanded. The last group
+ * expands its own again, which reads nothing new. The cipher's block has `halves` halves.
  */
-#define DEFINE_KEYS_AHEAD(function, id, construction, halves)                                      \
-    DEFINE_ITERATION(function##_blocks, id, ON_MESSAGE_KEY(construction))                          \
-                                                                                                   \
+INLINE void iterate_keys_ahead(keyed_fn *construction, int halves, struct parts parts,
+                               uint8_t *state, const uint8_t *in, size_t groups)
+{
+    const enum key_size size = (enum key_size)parts.message;
+    expanded_key expanded[2][MAX_KEYS];
+    block v[MAX_STATE_PARTS];
+
+    load_parts(v, parts.state, state, 16);
+    expand_group(expanded[groups % 2], size, halves, in);
+    for (; groups > 0; groups--) {
+        const expanded_key *ready = expanded[groups % 2];
+        expanded_key *next = expanded[(groups - 1) % 2];
+        struct group group;
+        struct schedule_words words;
+        struct schedule_shelf shelf;
+
+        force_to_memory(expanded);
+        in += groups > 1 ? MAX_KEYS * 16 * parts.message : 0;
+
+        const struct keys keys = load_group(&group, size, in);
+        const struct schedule schedule = schedule_of(&keys, halves, &words, &shelf);
+        schedule_start(&schedule, &keys);
+        /* No loop: clang unrolls one too late to take the schedule out of memory. */
+        take_block(construction, v, ready, next, &schedule, 0);
+        take_block(construction, v, ready, next, &schedule, 1);
+        take_block(construction, v, ready, next, &schedule, 2);
+        take_block(construction, v, ready, next, &schedule, 3);
+    }
+    store_parts(state, v, parts.state, 16);
+    vec_leave();
+}
+
+/* Short inputs and leftovers go block by block. */
+INLINE void split_into_groups(stream_fn *by_groups, stream_fn *by_blocks, size_t block_size,
+                              uint8_t *state, const uint8_t *in, size_t count)
+{
+    const size_t grouped = count < 2 * MAX_KEYS ? 0 : count - count % MAX_KEYS;
+
+    if (grouped > 0) {
+        by_groups(state, in, grouped / MAX_KEYS);
+    }
+    if (count > grouped) {
+        by_blocks(state, in + grouped * block_size, count - grouped);
+    }
+}
+
+/* `keyed` is `construction`, given its key. */
+#define DEFINE_KEYS_AHEAD(function, id, construction, keyed, halves)                               \
+    DEFINE_CHAIN(function##_blocks, id, construction)                                              \
     static NOINLINE void function##_groups(uint8_t *state, const uint8_t *in, size_t groups)       \
     {                                                                                              \
-        const enum key_size size = BLOCK_PARTS(id);                                                \
-        expanded_key expanded[2][MAX_KEYS];                                                        \
-        block v[STATE_PARTS(id)];                                                                  \
-                                                                                                   \
-        load_parts(v, COUNT_OF(v), state, 1);                                                      \
-        expand_group(expanded[groups % 2], size, halves, in);                                      \
-        for (; groups > 0; groups--) {                                                             \
-            struct schedule schedule;                                                              \
-                                                                                                   \
-            force_to_memory(expanded);                                                             \
-            in += groups > 1 ? MAX_KEYS * BLOCK_SIZE_##id : 0;                                     \
-            start_group(&schedule, size, in);                                                      \
-            EACH_SHARE(i, construction(v, &(struct keys){.size = size,                             \
-                                                         .expanded = &expanded[groups % 2][i]});   \
-                       expand_share(expanded[(groups - 1) % 2], &schedule, size, halves, i))       \
-        }                                                                                          \
-        store_parts(state, v, COUNT_OF(v), 1);                                                     \
-        vec_leave();                                                                               \
+        iterate_keys_ahead(keyed, halves, PARTS_OF(id), state, in, groups);                        \
     }                                                                                              \
-                                                                                                   \
     static void function(uint8_t *state, const uint8_t *in, size_t count)                          \
     {                                                                                              \
-        const size_t grouped = count < 2 * MAX_KEYS ? 0 : count - count % MAX_KEYS;                \
-        if (grouped > 0) {                                                                         \
-            function##_groups(state, in, grouped / MAX_KEYS);                                      \
-        }                                                                                          \
-        if (count > grouped) {                                                                     \
-            function##_blocks(state, in + grouped * BLOCK_SIZE_##id, count - grouped);             \
-        }                                                                                          \
+        split_into_groups(function##_groups, function##_blocks, BLOCK_SIZE_##id, state, in,        \
+                          count);                                                                  \
     }
 
 #endif

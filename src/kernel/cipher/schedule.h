@@ -30,17 +30,38 @@
 enum { HISTORY = 6 };
 
 /* Indices are constants, so entries live in registers, and only for as long as they are needed. */
-struct schedule {
+struct schedule_words {
     aes_state drifted[HISTORY + MAX_KEY_PARTS]; /* z, with its bytes out of place */
     vec z[HISTORY + MAX_KEY_PARTS];
     vec upper[HISTORY + MAX_KEY_PARTS][2]; /* w2 w3 of keys 0 and 1; of keys 2 and 3 */
     vec part[MAX_KEY_PARTS][MAX_KEYS];
 };
 
-INLINE int key_columns(const struct keys *keys)
-{
-    return keys->count * STREAMS;
-}
+/*
+ * History that waits in memory, indexed by the part that needs it. Each value is read once, as an
+ * instruction's operand, so it costs a store and no register.
+ */
+struct schedule_shelf {
+    vec addend[MAX_KEY_PARTS];
+    vec upper[MAX_KEY_PARTS][2];
+};
+
+/* The arrays are elsewhere, so that compilers see these members as constants. */
+struct schedule {
+    enum key_size size;
+    int columns; /* one for each key */
+    int parts;
+    struct schedule_words *words;
+    struct schedule_shelf *shelf;
+    const struct schedule_shelf *shelved; /* the same, but the compiler cannot skip the memory */
+};
+
+/*
+ * Where the shelf is used, the order of the instructions is ours: the serial step runs this many
+ * parts ahead, so that it does not queue behind the work that waits for it. Elsewhere the
+ * compiler's order is as good.
+ */
+enum { USES_SHELF = FEW_REGISTERS || SLOW_KEYS_FROM_LOGIC, SERIAL_LEAD = USES_SHELF ? 2 : 0 };
 
 /* The byte orders that apply and undo a drift, by its row shifts and missed rotations. */
 #define DRIFT(row, column, shifts, rotations)                                                      \
@@ -62,70 +83,109 @@ INLINE int key_columns(const struct keys *keys)
  * Both count from part k, the first to be computed, whose history is the slowest to get. A lone
  * key fills all four columns, so that row shifts do not move it.
  */
-INLINE int shifts_at(const struct keys *keys, int n)
+INLINE int shifts_at(const struct schedule *schedule, int n)
 {
-    return key_columns(keys) == 1 ? 0 : (n - (int)keys->size) & 3;
+    return schedule->columns == 1 ? 0 : (n - (int)schedule->size) & 3;
 }
 
-INLINE int rotations_at(const struct keys *keys, int n)
+INLINE int rotations_at(const struct schedule *schedule, int n)
 {
-    const int k = (int)keys->size;
+    const int k = (int)schedule->size;
     return (n + 3 * k) / k & 3;
 }
 
-INLINE vec reorder_at(const struct keys *keys, int n, vec a, const uint8_t orders[4][4][16])
+INLINE vec reorder_at(const struct schedule *schedule, int n, vec a, const uint8_t orders[4][4][16])
 {
-    const int shifts = shifts_at(keys, n);
-    const int rotations = rotations_at(keys, n);
+    const int shifts = shifts_at(schedule, n);
+    const int rotations = rotations_at(schedule, n);
     return shifts || rotations ? vec_shuffle(a, orders[shifts][rotations]) : a;
 }
 
-INLINE void set_drifted(struct schedule *schedule, int n, vec drifted)
+INLINE bool has_constant(const struct schedule *schedule, int n)
 {
-    schedule->drifted[HISTORY + n] = aes_begin(drifted, vec_zero());
+    return n % (int)schedule->size == 0;
+}
+
+/* What the serial step to part n adds: z[n-4k], and any round constant. */
+INLINE vec addend_of(const struct schedule *schedule, int n)
+{
+    const vec older = aes_value(schedule->words->drifted[HISTORY + n - 4 * (int)schedule->size]);
+    const uint32_t constant = round_constant(schedule->size, n) << 8 * rotations_at(schedule, n);
+    return has_constant(schedule, n) ? vec_xor(older, vec_repeat32(constant)) : older;
+}
+
+/*
+ * Four keys of 256 bits have a history of 18 values, so with few registers most of it is shelved.
+ * So is an addend that the XOR of its constant would slow. The first parts cannot wait for memory.
+ */
+INLINE bool addend_is_shelved(const struct schedule *schedule, int n)
+{
+    return n > 2 * (int)schedule->size && n < schedule->parts &&
+           (FEW_REGISTERS || (SLOW_KEYS_FROM_LOGIC && has_constant(schedule, n)));
+}
+
+INLINE bool upper_is_shelved(const struct schedule *schedule, int n)
+{
+    return n >= 3 * (int)schedule->size && n < schedule->parts && FEW_REGISTERS &&
+           schedule->columns > 2 && schedule->size == KEY_256;
+}
+
+INLINE void set_drifted(const struct schedule *schedule, int n, aes_state drifted)
+{
+    const int user = n + 4 * (int)schedule->size;
+
+    schedule->words->drifted[HISTORY + n] = drifted;
+    if (addend_is_shelved(schedule, user)) {
+        schedule->shelf->addend[user] = addend_of(schedule, user);
+    }
+}
+
+INLINE void seed_drifted(const struct schedule *schedule, int n, vec drifted)
+{
+    set_drifted(schedule, n, aes_begin(drifted, vec_zero()));
 }
 
 /* Sets z and the upper words of part n. */
-INLINE void set_upper(struct schedule *schedule, const struct keys *keys, int n, vec z,
-                      vec z_before)
+INLINE void set_upper(const struct schedule *schedule, int n, vec z, vec z_before)
 {
-    const int at = HISTORY + n;
+    vec *upper = schedule->words->upper[HISTORY + n];
 
-    schedule->z[at] = z;
-    if (key_columns(keys) == 1) {
-        schedule->upper[at][0] = vec_xor_and(z, z_before, vec_words(UINT32_MAX, 0, UINT32_MAX, 0));
+    schedule->words->z[HISTORY + n] = z;
+    if (schedule->columns == 1) {
+        upper[0] = vec_xor_and(z, z_before, vec_words(UINT32_MAX, 0, UINT32_MAX, 0));
     } else {
-        schedule->upper[at][0] = vec_zip_low32(vec_xor(z, z_before), z);
-        schedule->upper[at][1] = vec_zip_high32(vec_xor(z, z_before), z);
+        upper[0] = vec_zip_low32(vec_xor(z, z_before), z);
+        upper[1] = vec_zip_high32(vec_xor(z, z_before), z);
     }
 }
 
 /* The history behind part n of a lone key. */
-INLINE void seed_one(struct schedule *schedule, const struct keys *keys, int n, vec key)
+INLINE void seed_one(const struct schedule *schedule, int n, vec key)
 {
     static const uint8_t drift_last_word[4][16] = BY_ROTATIONS(DRIFT_LAST_WORD, 0);
-    const int k = (int)keys->size;
+    struct schedule_words *words = schedule->words;
+    const int k = (int)schedule->size;
     const vec alternate = vec_xor(key, vec_swap_halves(key));
     const vec pairs = vec_xor(key, vec_rotate_words(key));
     const vec in_last_word[] = {key, pairs, alternate};
 
     UNROLLED (back, 3) {
-        const int rotations = rotations_at(keys, n - back * k);
-        set_drifted(schedule, n - back * k,
-                    vec_shuffle(in_last_word[back], drift_last_word[rotations]));
+        const int rotations = rotations_at(schedule, n - back * k);
+        seed_drifted(schedule, n - back * k,
+                     vec_shuffle(in_last_word[back], drift_last_word[rotations]));
     }
-    set_drifted(schedule, n - 3 * k, vec_xor(alternate, vec_rotate_words(alternate)));
-    schedule->z[HISTORY + n] = vec_last_word(key);
-    schedule->upper[HISTORY + n][0] = vec_zip_high64(key, key);
-    schedule->upper[HISTORY + n - k][0] = vec_zip_high64(pairs, pairs);
+    seed_drifted(schedule, n - 3 * k, vec_xor(alternate, vec_rotate_words(alternate)));
+    words->z[HISTORY + n] = vec_last_word(key);
+    words->upper[HISTORY + n][0] = vec_zip_high64(key, key);
+    words->upper[HISTORY + n - k][0] = vec_zip_high64(pairs, pairs);
 }
 
 /* The history behind part n of four keys. */
-INLINE void seed_four(struct schedule *schedule, const struct keys *keys, int n,
-                      const vec key[MAX_KEYS])
+INLINE void seed_four(const struct schedule *schedule, int n, const vec key[MAX_KEYS])
 {
     static const uint8_t drift[4][4][16] = BY_DRIFT(DRIFT);
-    const int k = (int)keys->size;
+    struct schedule_words *words = schedule->words;
+    const int k = (int)schedule->size;
     const vec lower[] = {vec_zip_low64(key[0], key[1]), vec_zip_low64(key[2], key[3])};
     const vec upper[] = {vec_zip_high64(key[0], key[1]), vec_zip_high64(key[2], key[3])};
     const vec w0 = vec_even32(lower[0], lower[1]);
@@ -135,73 +195,115 @@ INLINE void seed_four(struct schedule *schedule, const struct keys *keys, int n,
     const vec z[] = {w3, vec_xor(w2, w3), vec_xor(w1, w3), vec_xor3(w0, w1, vec_xor(w2, w3))};
 
     UNROLLED (back, 4) {
-        set_drifted(schedule, n - back * k, reorder_at(keys, n - back * k, z[back], drift));
+        seed_drifted(schedule, n - back * k, reorder_at(schedule, n - back * k, z[back], drift));
     }
-    set_upper(schedule, keys, n - k, z[1], z[2]);
-    schedule->z[HISTORY + n] = w3;
-    schedule->upper[HISTORY + n][0] = upper[0];
-    schedule->upper[HISTORY + n][1] = upper[1];
+    set_upper(schedule, n - k, z[1], z[2]);
+    words->z[HISTORY + n] = w3;
+    words->upper[HISTORY + n][0] = upper[0];
+    words->upper[HISTORY + n][1] = upper[1];
 }
 
-/* Key i of the schedule is stream i % STREAMS of the batch's key number i / STREAMS. */
-INLINE void schedule_start(struct schedule *schedule, const struct keys *keys)
+/* The serial step to part n, if that is a part to compute. Take the parts in order. */
+INLINE void advance(const struct schedule *schedule, int n)
 {
-    UNROLLED (n, (int)keys->size) {
-        UNROLLED (column, MAX_KEYS) {
-            /* Spare columns repeat the others, which the compiler then computes only once. */
-            const int i = column % key_columns(keys);
-            schedule->part[n][column] = key_block(keys, i / STREAMS, n).stream[i % STREAMS];
-        }
-        if (key_columns(keys) == 1) {
-            seed_one(schedule, keys, n, schedule->part[n][0]);
-        } else {
-            seed_four(schedule, keys, n, schedule->part[n]);
-        }
-    }
-}
-
-/* The serial step. Take the parts in order, from k on. */
-INLINE void schedule_advance(struct schedule *schedule, const struct keys *keys, int n)
-{
-    const int k = (int)keys->size;
-    vec addend = aes_value(schedule->drifted[HISTORY + n - 4 * k]);
-
-    if (n % k == 0) {
-        const uint32_t constant = round_constant(keys->size, n);
-        addend = vec_xor(addend, vec_repeat32(constant << 8 * rotations_at(keys, n)));
-    }
-    schedule->drifted[HISTORY + n] = aes_last_round(schedule->drifted[HISTORY + n - 1], addend);
-}
-
-/* Computes schedule->part[n], once the serial step has reached n. Take the parts in order. */
-INLINE void schedule_complete(struct schedule *schedule, const struct keys *keys, int n)
-{
-    static const uint8_t undrift[4][4][16] = BY_DRIFT(UNDRIFT);
-    const int k = (int)keys->size;
-    const int at = HISTORY + n;
-
-    set_upper(schedule, keys, n, reorder_at(keys, n, aes_value(schedule->drifted[at]), undrift),
-              schedule->z[at - k]);
-    if (key_columns(keys) == 1) {
-        schedule->part[n][0] = vec_xor_and(schedule->upper[at][0], schedule->upper[at - 2 * k][0],
-                                           vec_words(UINT32_MAX, UINT32_MAX, 0, 0));
+    if (n < (int)schedule->size || n >= schedule->parts) {
         return;
     }
-    UNROLLED (pair, 2) {
-        const vec upper = schedule->upper[at][pair];
-        const vec lower = vec_xor(upper, schedule->upper[at - 2 * k][pair]);
-        schedule->part[n][2 * pair] = vec_zip_low64(lower, upper);
-        schedule->part[n][2 * pair + 1] = vec_zip_high64(lower, upper);
+    vec addend = addend_of(schedule, n);
+
+    if (addend_is_shelved(schedule, n)) {
+        addend = schedule->shelved->addend[n];
+    }
+    set_drifted(schedule, n, aes_last_round(schedule->words->drifted[HISTORY + n - 1], addend));
+}
+
+/* Part n of keys 2 * pair and 2 * pair + 1, from their upper words. */
+INLINE void complete_pair(const struct schedule *schedule, int n, int pair)
+{
+    struct schedule_words *words = schedule->words;
+    const int span = 2 * (int)schedule->size;
+    const vec upper = words->upper[HISTORY + n][pair];
+    vec lower = vec_xor(upper, words->upper[HISTORY + n - span][pair]);
+
+    if (upper_is_shelved(schedule, n)) {
+        lower = vec_xor(upper, schedule->shelved->upper[n][pair]);
+    }
+    if (upper_is_shelved(schedule, n + span)) {
+        schedule->shelf->upper[n + span][pair] = upper;
+    }
+    words->part[n][2 * pair] = vec_zip_low64(lower, upper);
+    words->part[n][2 * pair + 1] = vec_zip_high64(lower, upper);
+}
+
+/* Computes part n, once the serial step has reached it. Take the parts in order, from k on. */
+INLINE void complete(const struct schedule *schedule, int n)
+{
+    static const uint8_t undrift[4][4][16] = BY_DRIFT(UNDRIFT);
+    struct schedule_words *words = schedule->words;
+    const int k = (int)schedule->size;
+    const int at = HISTORY + n;
+
+    set_upper(schedule, n, reorder_at(schedule, n, aes_value(words->drifted[at]), undrift),
+              words->z[at - k]);
+    if (schedule->columns == 1 && !SLOW_KEYS_FROM_LOGIC) {
+        words->part[n][0] = vec_xor_and(words->upper[at][0], words->upper[at - 2 * k][0],
+                                        vec_words(UINT32_MAX, UINT32_MAX, 0, 0));
+        return;
+    }
+    complete_pair(schedule, n, 0);
+    if (schedule->columns > 2) {
+        complete_pair(schedule, n, 1);
+    }
+}
+
+/* The schedule of a cipher whose block has `halves` halves. It works in `words` and `shelf`. */
+INLINE struct schedule schedule_of(const struct keys *keys, int halves,
+                                   struct schedule_words *words, struct schedule_shelf *shelf)
+{
+    return (struct schedule){
+        .size = keys->size,
+        .columns = keys->count * STREAMS,
+        .parts = halves * (cipher_rounds(keys->size) + 1),
+        .words = words,
+        .shelf = shelf,
+        .shelved = USES_SHELF && !keys->expanded ? opaque_address(shelf) : NULL,
+    };
+}
+
+/* Column i is stream i % STREAMS of the batch's key number i / STREAMS. */
+INLINE void schedule_start(const struct schedule *schedule, const struct keys *keys)
+{
+    UNROLLED (n, (int)schedule->size) {
+        vec *part = schedule->words->part[n];
+
+        UNROLLED (column, MAX_KEYS) {
+            /* Spare columns repeat the others, which the compiler then computes only once. */
+            const int i = column % schedule->columns;
+            part[column] = key_block(keys, i / STREAMS, n).stream[i % STREAMS];
+        }
+        if (schedule->columns == 1) {
+            seed_one(schedule, n, part[0]);
+        } else {
+            seed_four(schedule, n, part);
+        }
+    }
+    UNROLLED (n, SERIAL_LEAD) {
+        advance(schedule, n);
     }
 }
 
 /* Makes part n ready. Call it for every n in order. */
-INLINE void schedule_step(struct schedule *schedule, const struct keys *keys, int n)
+INLINE void schedule_step(const struct schedule *schedule, int n)
 {
-    if (n >= (int)keys->size) {
-        schedule_advance(schedule, keys, n);
-        schedule_complete(schedule, keys, n);
+    advance(schedule, n + SERIAL_LEAD);
+    if (n >= (int)schedule->size) {
+        complete(schedule, n);
     }
+}
+
+INLINE vec schedule_part(const struct schedule *schedule, int n, int column)
+{
+    return schedule->words->part[n][column];
 }
 
 #endif
