@@ -1,8 +1,10 @@
 """Times aeshash's digests through EVP, interleaved with their peers."""
 
 import argparse
+import csv
 import re
 import sys
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from math import isfinite
 from pathlib import Path
@@ -14,7 +16,7 @@ import many
 import page
 import policy
 import sha2_papers
-from experiments import Experiments
+from experiments import PAPER_SIZE, Experiments
 from machine import Machine, progress
 from sizes import print_sizes
 
@@ -22,7 +24,7 @@ DEFAULT_SIZES = [16, 64, 256, 1 << 10, 1 << 12, 1 << 14, 1 << 16, 1 << 20, 1 << 
 
 # What each mode takes besides --seconds and --cpu.
 MODES = {
-    "paper": [],
+    "paper": ["size", "csv"],
     "update_docs": [],
     "goals": [],
     "many": ["digests", "size"],
@@ -58,7 +60,11 @@ def argument_parser() -> argparse.ArgumentParser:
     add("--all-backends", action="store_true", help="every back end, and a verdict on the choice")
     add("--csv", action="store_true", help="print CSV instead of tables")
     mode = parser.add_mutually_exclusive_group().add_argument
-    mode("--paper", action="store_true", help="the papers' experiments, measured again")
+    mode(
+        "--paper",
+        action="store_true",
+        help="the papers' experiments, with the AES chains at 4K by default",
+    )
     mode("--many", action="store_true", help="plain SHA-2 of 1 to 32 messages at once")
     mode("--goals", nargs="*", choices=goals.GROUPS, help="all or some groups of speed-goals.txt")
     mode("--against", type=existing_file, metavar="FILE", help="race another build of the module")
@@ -89,13 +95,24 @@ def matching(parser: argparse.ArgumentParser, patterns: list[str], known: list[s
     return list(dict.fromkeys(names))
 
 
-def print_paper(machine: Machine) -> None:
-    tables = Experiments(machine).tables()
+def print_paper(machine: Machine, sizes: Sequence[int], as_csv: bool) -> None:
+    """The tables differ in their columns, so CSV has a line for each cell."""
+    tables = list(Experiments(machine, sizes).tables())
     progress("")
     if not tables:
         print("Tables 2 and 3 are left out, because they need AES instructions.", file=sys.stderr)
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    if as_csv:
+        writer.writerow(["cpu", "table", "row", "column", "value"])
     for caption, table in [*tables, diffusion.table(machine), *sha2_papers.tables(machine)]:
-        print(f"\n{caption}\n{table.plain()}")
+        if as_csv:
+            writer.writerows(
+                [machine.cpu, caption, name, column, value]
+                for name, *values in table.rows
+                for column, value in zip(table.header[1:], values)
+            )
+        else:
+            print(f"\n{caption}\n{table.plain()}")
 
 
 def main() -> None:
@@ -118,7 +135,7 @@ def main() -> None:
         page.update(Path(__file__).resolve().parents[2] / "docs", machine)
         progress("")
     elif options.paper:
-        print_paper(machine)
+        print_paper(machine, options.size or [PAPER_SIZE], options.csv)
     elif options.many:
         many.print_tables(machine, names, options.size or many.SIZES)
     elif options.goals is not None:

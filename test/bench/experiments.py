@@ -1,14 +1,36 @@
-"""Tables 2 and 3 of Bos, Özen and Stam's paper, measured again on this cipher layer."""
+"""The experiments of Bos, Özen and Stam's paper, measured again on this cipher layer."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
 
 from floors import CONSTRUCTIONS, path_cycles, port_cycles
-from machine import Machine, Subject, Timing, output, parse_timings, progress
-from tables import Table
+from machine import Machine, output, parse_timings, progress
+from tables import Table, size_text
 
-SIZE = 1 << 16
-CIPHERS = ["AES-128", "AES-256", "Rijndael-256"]
+PAPER_SIZE = 1 << 12
+
+# The paper's Table 2, in cycles on Westmere.
+MIXES = "1K 2K 3K 4K 1E 2E 3E 4E 1K1E 2K2E 3K3E 4K4E 1K2E 1K3E 1K4E"
+PAPER_TABLE_2 = {
+    "AES-128": "97.7 126.1 163.4 226.7 60.2 60.6 67.7 84.7 "
+    "107.4 149.2 200.0 269.9 120.1 135.3 137.8",
+    "AES-256": "125.5 147.2 202.6 287.2 82.0 83.0 93.6 113.9 "
+    "152.8 178.1 249.7 337.9 154.0 158.4 164.9",
+    "Rijndael-256": "291.6 316.6 412.6 570.3 182.9 219.2 281.4 352.6 "
+    "285.3 407.5 620.5 867.3 312.0 373.3 463.7",
+}
+
+# pipelines.c's ways to order the work, and the paper's verdict. It gives no figure but the best.
+PIPELINES = {
+    "DM-RIJNDAEL256/standard": ("standard: a schedule beside its own encryption", "slower"),
+    "DM-RIJNDAEL256/partial": ("partial: a schedule beside the encryption before", "slower"),
+    "DM-RIJNDAEL256/full": ("full: four schedules, then four encryptions", "fastest"),
+    "DM-RIJNDAEL256/ahead": ("the module's: four schedules beside the four before", "-"),
+    "ABREAST-DM/standard": ("standard, as in the module", "fastest"),
+    "ABREAST-DM/asymmetric": ("asymmetric: one schedule beside one encryption", "no faster"),
+    "HIROSE-DBL/standard": ("standard, as in the module", "fastest"),
+    "HIROSE-DBL/asymmetric": ("asymmetric: one schedule beside one encryption", "slower"),
+}
 
 # The paper's cycles a byte, the cipher, and the rows of Table 2 that add up to one block. Where
 # there are two sums, the prediction is a range. AVON's figure is from its own paper.
@@ -33,13 +55,12 @@ PAPER = {
 
 
 class Experiments:
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, sizes: Sequence[int] = (PAPER_SIZE,)) -> None:
         self.machine = machine
         progress("Timing the single chains")
-        self.timings: Mapping[Subject, Timing] = machine.race(
-            [machine.peer_of("MJH"), *map(machine.ours, PAPER)], SIZE
-        )
-        self.backend = self.timings[machine.ours("MJH")].label
+        subjects = [machine.peer_of("MJH"), *map(machine.ours, PAPER)]
+        self.races = {size: machine.race(subjects, size) for size in sizes}
+        self.backend = self.races[sizes[0]][machine.ours("MJH")].label
         self.cycles: dict[str, dict[str, float]] = {}
         if self.backend != "portable":
             self.time_cipher_layer()
@@ -67,11 +88,14 @@ class Experiments:
         )
 
     def table_2(self) -> Table:
-        mixes = list(self.cycles[CIPHERS[0]])
-        rows = [[c, *(f"{self.cycles[c][mix]:.0f}" for mix in mixes)] for c in CIPHERS]
-        return Table(["Cycles", *mixes], rows)
+        rows = []
+        for cipher, figures in PAPER_TABLE_2.items():
+            rows.append([cipher, *(f"{self.cycles[cipher][mix]:.0f}" for mix in MIXES.split())])
+            rows.append([f"{cipher}, paper", *figures.split()])
+        return Table(["Cycles", *MIXES.split()], rows)
 
-    def prediction(self, name: str) -> str:
+    def prediction(self, name: str) -> list[str]:
+        """The least and the most cycles a byte."""
         _, cipher, sums = PAPER[name]
         block_size = self.machine.digests[name].block_size
         figures = [
@@ -81,12 +105,13 @@ class Experiments:
             )
             for terms in sums
         ]
-        return " to ".join(f"{cycles / block_size:.2f}" for cycles in figures) or "-"
+        return [*(f"{cycles / block_size:.2f}" for cycles in figures), "-", "-"][:2]
 
-    def table_3(self) -> Table:
+    def table_3(self, size: int) -> Table:
+        race = self.races[size]
         rows = []
-        for name in sorted(PAPER, key=lambda name: self.timings[self.machine.ours(name)].cycles):
-            timing = self.timings[self.machine.ours(name)]
+        for name in sorted(PAPER, key=lambda name: race[self.machine.ours(name)].cycles):
+            timing = race[self.machine.ours(name)]
             path, work = CONSTRUCTIONS[name]
             cycles, bound = max(
                 (path_cycles(path, self.cycles["latency"]), "path"),
@@ -98,22 +123,38 @@ class Experiments:
                     name,
                     self.machine.digests[name].standing,
                     f"{PAPER[name][0]:.2f}",
-                    self.prediction(name),
+                    *self.prediction(name),
                     f"{timing.cycles_a_byte:.2f}",
-                    f"{floor:.2f} ({bound})",
+                    f"{floor:.2f}",
+                    bound,
                     f"{timing.cycles_a_byte / floor - 1:.0%}",
-                    f"{timing.speed_over(self.timings[self.machine.peer_of(name)]):.2f}",
+                    f"{timing.speed_over(race[self.machine.peer_of(name)]):.2f}",
                 ]
             )
-        header = ["Paper", "Predicted", "Measured", "Floor", "Above floor", "× SHA256"]
-        return Table(["Digest", "Standing", *header], rows, 2)
+        header = ["Paper", "Predicted", "Up to", "Measured", "Floor", "Set by", "Above floor"]
+        return Table(["Digest", "Standing", *header, "× SHA256"], rows, 2)
 
-    def tables(self) -> list[tuple[str, Table]]:
+    def pipelines(self, size: int) -> Table:
+        program = self.machine.compile(f"bench_pipelines_{self.backend}")
+        progress("Timing the pipelines")
+        cycles = {}
+        for timing in parse_timings(output(program, self.machine.seconds / 2, size), 0):
+            way, _, whole_blocks = timing.label.rpartition("/")
+            cycles[way] = timing.cycles / int(whole_blocks)
+        rows = []
+        for way, (description, verdict) in PIPELINES.items():
+            name = way.partition("/")[0]
+            gain = cycles[f"{name}/standard"] / cycles[way]
+            rows.append([f"{name}, {description}", verdict, f"{cycles[way]:.2f}", f"{gain:.2f}"])
+        return Table(["Order of the work", "Paper", "Measured", "× standard"], rows, 2)
+
+    def tables(self) -> Iterator[tuple[str, Table]]:
         """With their captions. There are none without AES instructions."""
         if not self.cycles:
-            return []
-        return [
-            (f"Table 2: x key schedules and y encryptions, on {self.backend}.", self.table_2()),
-            ("Table 3: cycles a byte at 64 KiB, fastest first.", self.table_3()),
-            ("The costs behind the floors.", self.operations()),
-        ]
+            return
+        yield f"Table 2: x key schedules and y encryptions, on {self.backend}.", self.table_2()
+        for size in self.races:
+            at_size = f"cycles a byte at {size_text(size)}"
+            yield f"Table 3: {at_size}, fastest first.", self.table_3(size)
+            yield f"Pipelining: {at_size}, of the kernels alone.", self.pipelines(size)
+        yield "The costs behind the floors.", self.operations()

@@ -1,7 +1,7 @@
 """The fewest cycles in which one chain can take a block, from what its operations cost here.
 
-The counts are those of the method in src/cipher/, with nothing spilled, copied or reloaded. An
-XOR of three values counts as two, and work that needs only the message is off the path.
+The counts are those of the method in src/kernel/cipher/, with nothing spilled, copied or reloaded.
+An XOR of three values counts as two, and work that needs only the message is off the path.
 """
 
 from collections.abc import Mapping
@@ -17,16 +17,26 @@ class Work:
     shuffles: float = 0
     logic: float = 0
     multiplies: float = 0
+    crossings: float = 0  # on a path: returns to the AES unit beyond the first
 
     def __add__(self, other: "Work") -> "Work":
         return Work(*(a + b for a, b in zip(vars(self).values(), vars(other).values())))
 
 
 def schedule(steps: int, keys: int, blocks: int = 1) -> Work:
-    """One block's part of cipher/schedule.h's work on this many keys at once."""
-    shuffles, logic = {1: (0.75, 4), 2: (4, 2.5), 3: (6, 3.5), 4: (7, 3.5)}[keys]
-    steps_a_block = steps / blocks
-    return Work(steps_a_block, shuffles=shuffles * steps_a_block, logic=logic * steps_a_block)
+    """One block's part of cipher/schedule.h's work on this many keys at once.
+
+    Before its steps, each 16 bytes of key are turned into the recurrence's history. A few steps
+    need no shuffle to undo the drift.
+    """
+    key_parts, undrifted = {10: (1, 3), 13: (2, 2), 28: (2, 4)}[steps]
+    shuffles, logic = {1: (1, 4), 2: (4, 2.5), 3: (6, 3.5), 4: (7, 3.5)}[keys]
+    seed_shuffles, seed_logic = {1: (8, 3), 2: (10, 5), 3: (13, 5), 4: (13, 5)}[keys]
+    return Work(
+        steps / blocks,
+        shuffles=(shuffles * steps - undrifted + seed_shuffles * key_parts) / blocks,
+        logic=(logic * steps + seed_logic * key_parts) / blocks,
+    )
 
 
 # From a key that depends on the state, through the schedule's serial steps, to the last round.
@@ -55,14 +65,14 @@ CONSTRUCTIONS = {
     "PEYRIN-I": (KEYS_128 + Work(logic=3), Work(rounds=50, logic=20) + schedule(10, 3)),
     "PEYRIN-II": (KEYS_256 + Work(logic=2), Work(rounds=70, logic=20) + schedule(13, 3)),
     "SHRIMPTON-STAM": (Work(wide_rounds=28, logic=3), Work(wide_rounds=42, logic=14)),
-    "AVON": (Work(rounds=3, logic=9), Work(rounds=12, shuffles=6, logic=19)),
+    "AVON": (Work(rounds=3, logic=9, crossings=2), Work(rounds=12, shuffles=6, logic=19)),
 }
 
 
 def path_cycles(path: Work, latency: Mapping[str, float]) -> float:
-    """Some CPUs charge for leaving the AES unit and coming back. That is counted once."""
+    """Some CPUs charge for leaving the AES unit and coming back."""
     crossing = latency["ROUND_AND_LOGIC"] - latency["ROUND"] - latency["LOGIC"]
-    return max(crossing, 0) + (
+    return max(crossing, 0) * (1 + path.crossings) + (
         path.rounds * latency["ROUND"]
         + path.wide_rounds * latency["WIDE_ROUND"]
         + path.shuffles * latency["SHUFFLE"]

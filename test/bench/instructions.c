@@ -36,7 +36,8 @@ INLINE aes_state apply(enum operation operation, aes_state state, vec operand)
 INLINE void repeat(enum operation operation, int chains, size_t times)
 {
     const int used = operation == WIDE_ROUND && chains == 1 ? 2 : chains;
-    const vec operand = vec_opaque(vec_zero());
+    /* From memory, since a round may be slower under a key that an XOR has zeroed. */
+    const vec operand = vec_load(opaque_address(values));
     aes_state state[CHAINS];
 
     UNROLLED (i, used) {

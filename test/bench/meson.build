@@ -81,16 +81,17 @@ bench_digests = executable(
 
 foreach build : backend_builds
   if build[0] == 'aes_chains' and build[1] != 'portable'
-    executable(
-      'bench_ciphers_' + build[1],
-      'ciphers.c',
-      'instructions.c',
-      c_args: build[2] + (host_machine.cpu_family() == 'x86_64' ? ['-mpclmul'] : []),
-      dependencies: core,
-      include_directories: bench_includes,
-      link_with: race,
-      build_by_default: false,
-    )
+    foreach name, sources : {'ciphers': ['ciphers.c', 'instructions.c'], 'pipelines': ['pipelines.c']}
+      executable(
+        f'bench_@name@_' + build[1],
+        sources,
+        c_args: build[2] + (host_machine.cpu_family() == 'x86_64' ? ['-mpclmul'] : []),
+        dependencies: core,
+        include_directories: bench_includes,
+        link_with: race,
+        build_by_default: false,
+      )
+    endforeach
   endif
 endforeach
 

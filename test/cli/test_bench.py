@@ -23,7 +23,7 @@ from machine import Backend, Digest, Machine, Subject, Timing  # noqa: E402
 from sizes import Row  # noqa: E402
 
 
-class BenchTest(CommandTest):
+class BenchCommandTest(CommandTest):
     PROGRAM = [sys.executable, "-B", BENCH / "bench.py", "--build", BUILD, "--seconds", "0"]
 
     def bench(self, *arguments, **options):
@@ -32,6 +32,8 @@ class BenchTest(CommandTest):
     def rows(self, *arguments, **options):
         return list(csv.DictReader(self.bench("--csv", *arguments, **options).splitlines()))
 
+
+class BenchTest(BenchCommandTest):
     def test_filters_choose_the_rows(self):
         rows = self.rows("sha512-*", "--size", "64", "--size", "2k", AESHASH_CPU_DISABLE="all")
         self.assertEqual(
