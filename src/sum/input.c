@@ -124,6 +124,9 @@ size_t input_read(struct input *input, uint8_t *buffer, size_t room)
 
         /* A short read that stops at the stated size spares asking again. */
         input->ended = count == 0 || (filled < room && input->offset == input->size);
+        if (input->ended && input->offset == input->size && input->offset == (size_t)count) {
+            return filled; /* all in one read, with no time to change */
+        }
     }
 
     /* Past the stated size too, or a file that keeps growing would never end. */

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import against
 import diffusion
+import files
 import goals
 import many
 import page
@@ -27,6 +28,7 @@ MODES = {
     "paper": ["size", "csv"],
     "update_docs": [],
     "goals": [],
+    "files": [],
     "many": ["digests", "size"],
     "against": ["digests", "size"],
 }
@@ -67,6 +69,7 @@ def argument_parser() -> argparse.ArgumentParser:
     )
     mode("--many", action="store_true", help="plain SHA-2 of 1 to 32 messages at once")
     mode("--goals", nargs="*", choices=goals.GROUPS, help="all or some groups of speed-goals.txt")
+    mode("--files", nargs="*", choices=files.PARTS, help="aeshashsum, on all or some sets of files")
     mode("--against", type=existing_file, metavar="FILE", help="race another build of the module")
     mode("--update-docs", action="store_true", help="this CPU's figures, into the docs")
     add("--cpu", metavar="NAME", help="what to call this CPU")
@@ -140,6 +143,8 @@ def main() -> None:
         many.print_tables(machine, names, options.size or many.SIZES)
     elif options.goals is not None:
         goals.print_goals(machine, options.goals)
+    elif options.files is not None:
+        files.print_parts(machine, options.files)
     elif options.against:
         against.print_tables(machine, options.against, names, options.size or against.SIZES)
     elif options.all_backends:
