@@ -168,7 +168,13 @@ static bool parse_tagged(struct cursor *cursor, struct entry *entry)
         return false;
     }
     skip_blanks(&rest);
-    return take_digest(&rest, entry) && *rest.at == '\0';
+    if (!take_digest(&rest, entry)) {
+        return false;
+    }
+    if (*rest.at == ' ' || *rest.at == '\t') {
+        entry->remark = "a blank follows its digest";
+    }
+    return *rest.at == '\0';
 }
 
 static bool parse_any_form(struct line_parser *parser, struct cursor *cursor, struct entry *entry)
@@ -211,6 +217,7 @@ enum line_kind parse_line(struct line_parser *parser, char *line, size_t length,
         return LINE_IGNORED;
     }
 
+    const bool has_return = strchr(cursor.at, '\r');
     skip_blanks(&cursor);
     const bool escaped = skip(&cursor, "\\");
     const bool good = parse_any_form(parser, &cursor, entry) && (!escaped || unescape(cursor));
@@ -218,6 +225,8 @@ enum line_kind parse_line(struct line_parser *parser, char *line, size_t length,
     if (has_zero) {
         entry->remark = good ? "all after a zero byte is ignored; --check cannot read a --zero list"
                              : "it has a zero byte, as in UTF-16 or a --zero list";
+    } else if (has_return && !good) {
+        entry->remark = "a carriage return alone does not end a line";
     }
     entry->name = cursor.at;
     return good ? LINE_ENTRY : LINE_JUNK;

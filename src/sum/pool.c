@@ -18,10 +18,10 @@ struct worker {
     struct hasher *hasher; /* its own, but whoever wakes it may put a file there */
     pthread_t thread;
     pthread_cond_t wake;
-    bool idle;
     struct worker *helping; /* with that one's spread */
     struct spread spread;
     int helpers;
+    bool idle;
 };
 
 /* Every static function here is called, and returns, with the lock held. */

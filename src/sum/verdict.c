@@ -26,6 +26,17 @@ static void announce(const struct job *job, const char *verdict, enum verbosity 
     }
 }
 
+/* These are part of a name, as for sha256sum, but an editor is more likely to have left them. */
+static const char *why_missing(const char *name)
+{
+    const size_t length = strlen(name);
+
+    if (strchr(name, '\r')) {
+        return " (a carriage return alone does not end a line)";
+    }
+    return length > 0 && strchr(" \t", name[length - 1]) ? " (the name ends in a blank)" : "";
+}
+
 void report_entry(const struct job *job)
 {
     tally.entries++;
@@ -34,7 +45,8 @@ void report_entry(const struct job *job)
     }
     if (job->error) {
         tally.unreadable++;
-        complain(job->name, "%s", error_text(job->error));
+        complain(job->name, "%s%s", error_text(job->error),
+                 job->error == ENOENT || job->error == ENAMETOOLONG ? why_missing(job->name) : "");
         announce(job, "FAILED open or read", SHOW_FAILURES);
     } else if (memcmp(job->digest, job->expected, job->algorithm->plan.digest->size) != 0) {
         tally.mismatched++;

@@ -5,7 +5,7 @@
 #include "sum/job.h"
 #include "sum/options.h"
 
-void verdicts_start(const struct options *options);
+void verdicts_start(const struct options *given);
 
 /* The job has a file's name, and `expected`. */
 job_report report_entry;

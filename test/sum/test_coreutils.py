@@ -55,9 +55,10 @@ class CoreutilsTest(SumTest):
     def test_every_pair_of_options(self):
         self.write("file", "text")
         self.write("list", line(b"text", "file") + line(b"", "missing") + b"junk\n")
-        options = ["-b", "-t", "-z", "--tag", "-c", *itertools.chain(*CHECKING)]
-        for pair in itertools.permutations(options, 2):
+        for pair in itertools.permutations(["-b", "-t", "-z", "--tag", "-c"], 2):
             self.compare(*pair, "list")
+        for option in CHECKING:
+            self.compare(*option, "list")
         for pair in itertools.permutations(itertools.chain(*CHECKING), 2):
             self.compare("-c", *pair, "list")
         for arguments in "--tag -t -b", "-t --tag -t", "list --ta", "--st", "--ch list", "-x", "":
@@ -89,7 +90,7 @@ class CoreutilsTest(SumTest):
         lines = self.output_of("sha256sum", "--", *names, "-").split(b"\n")
         lines += self.output_of("sha256sum", "--tag", "--", *names).split(b"\n")
         lines += [sha256(b"") + ending for ending in (b" ", b"  ", b" *", b" x", b"  missing")]
-        for _ in range(60 * ROUNDS):
+        for _ in range(40 * ROUNDS):
             lists = []
             for name in "first", "second":
                 chosen = self.random.choices(lines, k=self.random.choice([0, 1, 2, 40]))

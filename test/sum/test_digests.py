@@ -60,6 +60,14 @@ class DigestTest(SumTest):
         for encoding in "utf-16-le", "utf-16-be":
             self.assertIn(b"byte-order mark", self.failure("-c", given=text.encode(encoding)))
 
+    def test_an_editors_slips_are_named(self):
+        self.write("m", "")
+        for listed in self.sum("m", "m"), self.sum("--tag", "m", "m"):
+            for ending, cause in (b"\r", b"carriage return"), (b" \n", b"a blank"):
+                status, _, messages = self.attempt("-c", given=listed.replace(b"\n", ending))
+                self.assertEqual(status, 1)
+                self.assertIn(cause, messages)
+
     def test_a_list_with_zeros_is_not_passed_in_silence(self):
         self.write("m", "")
         _, output, messages = self.attempt("-c", given=(sha256(b"") + b"  m\0") * 2)
