@@ -17,7 +17,7 @@ foreach name : ['activation', 'bench', 'config', 'examples', 'manual', 'openssl'
     args: ['-B', files(f'test_@name@.py')],
     suite: 'cli',
     env: test_env,
-    depends: [module, config_command, witness, hash_file, bench_digests],
+    depends: [module, aeshashsum, config_command, witness, hash_file, bench_digests],
     timeout: test_timeout,
   )
 endforeach

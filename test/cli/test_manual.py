@@ -93,8 +93,15 @@ class ManualTest(CommandTest):
     def test_clients_page(self):
         self.run_markdown("docs/clients.md")
 
+    def test_aeshashsum_pages(self):
+        self.run_markdown("docs/aeshashsum.md")
+        self.run_man_page("aeshashsum.1")
+
     def test_man_page(self):
-        page = (ROOT / "docs" / "OSSL_PROVIDER-aeshash.7.in").read_text()
+        self.run_man_page("OSSL_PROVIDER-aeshash.7.in")
+
+    def run_man_page(self, name):
+        page = (ROOT / "docs" / name).read_text()
         examples = re.findall(r"^\.EX\n(.*?)^\.EE$", page, re.MULTILINE | re.DOTALL)
         self.assertTrue(examples)
         for example in examples:
