@@ -50,7 +50,7 @@ VECTOR_OVERWRITES = re.compile(
     r"k(not|shift[lr]|x?n?or|andn?)[bwdq]|v?pextrq|vextracti(128|64x[24])|vp(addq|broadcastq|insrq)"
 )
 OVERWRITES = re.compile(r"mov[sz][bwl][wlq]|rorx|s[ha][lr]x")
-OVERWRITES_WITH_FLAGS = re.compile(r"andn|bzhi|tzcnt")
+OVERWRITES_WITH_FLAGS = re.compile(r"andn|bzhi|tzcnt|bsf")
 UPDATES = re.compile(r"not[bwlq]?|bswap")
 UPDATES_WITH_FLAGS = re.compile(r"(add|sub|adc|sbb|and|or|xor|neg|imul)[bwlq]?")
 UPDATES_WITH_SOME_FLAGS = re.compile(r"(inc|dec|ro[lr]|s[ha][lr]|sh[lr]d)[bwlq]?")
@@ -130,6 +130,9 @@ class State:
             for at, length in self.slots
         )
         return self.slots.get((place, size), PUBLIC if is_in_slot else None)
+
+    def read_low(self, operand: Operand) -> Value:
+        return self.read(Register(operand.name, 1) if isinstance(operand, Register) else operand, 1)
 
     def write(self, operand: Operand, size: int, value: Value) -> None:
         if isinstance(operand, Register):
@@ -215,7 +218,10 @@ def execute(state: State, step: Instruction) -> None:
         state.write(operands[0], size, values[1])
         state.write(target, size, values[0])
     elif COPIES.fullmatch(name) and not step.mask:
+        has_public_byte = name.startswith("kmov") and state.read_low(operands[0])
         state.write(target, size, values[0])
+        if has_public_byte and isinstance(target, Register):
+            state.registers[target.name + ".low"] = PUBLIC
     elif name.startswith(("kxor", "kxnor")) and operands[0] == operands[1]:
         state.write(target, size, PUBLIC)
     elif VECTOR_OVERWRITES.fullmatch(name) and not step.mask:

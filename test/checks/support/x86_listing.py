@@ -86,6 +86,9 @@ class Instruction:
         sizes = [operand.size for operand in self.operands if isinstance(operand, Register)]
         self.is_vector = max(sizes, default=0) > 8
         self.size = self.access_size(sizes)
+        element_size = {"d": 4, "q": 8}.get(self.name[-1], 1)
+        if self.mask and max(sizes, default=64) <= 8 * element_size:
+            self.mask += ".low"  # eight elements go by its low byte alone
 
     def access_size(self, register_sizes: list[int]) -> int:
         """How many bytes of a memory operand it may touch."""
