@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
 """Plant each fault of test/assurance/faults.txt in a copy of the project, and see its test fail.
 
-Usage: plant_faults.py [SCRATCH_FOLDER]
-Without a folder, this checks only that the faults still fit the source.
+Usage: plant_faults.py [SCRATCH_FOLDER [PATH...]]
+Without a folder, this checks only that the faults still fit the source. With paths, it plants only
+the faults in files whose paths start so.
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -18,7 +20,7 @@ LIST = ROOT / "test" / "assurance" / "faults.txt"
 class Fault(NamedTuple):
     path: str
     test: str
-    needs: set[str]
+    backend: str
     old: str
     new: str
 
@@ -27,13 +29,16 @@ def read_faults() -> list[Fault]:
     lines = [line for line in LIST.read_text().splitlines() if line and line[0] != "#"]
     faults = []
     for heading, old, new in zip(lines[::3], lines[1::3], lines[2::3]):
-        path, test, *needs = heading.split()
-        faults.append(Fault(path, test, set(needs), old[2:], new[2:]))
+        path, test, *backend = heading.split()
+        faults.append(Fault(path, test, "".join(backend), old[2:], new[2:]))
     return faults
 
 
 def check_fit(faults: list[Fault]) -> None:
+    backends = (ROOT / "src" / "kernel" / "meson.build").read_text()
     for fault in faults:
+        if fault.backend and f"['{fault.backend}', " not in backends:
+            sys.exit(f"Update {LIST}: no back end is called {fault.backend}")
         if (ROOT / fault.path).read_text().count(fault.old) != 1:
             sys.exit(f"Update {LIST}: '{fault.old}' must occur once in {fault.path}")
     for path in [*ROOT.glob("src/kernel/construction/*.h"), *ROOT.glob("src/mode/*.c")]:
@@ -41,46 +46,68 @@ def check_fit(faults: list[Fault]) -> None:
             sys.exit(f"Add a fault in {path} to {LIST}")
 
 
-def succeeds(*command: object, required: bool = False) -> bool:
+def run(*command: object) -> str:
     result = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
-    if required and result.returncode != 0:
+    if result.returncode != 0:
         sys.exit(result.stdout + result.stderr)
-    return result.returncode == 0
+    return result.stdout
+
+
+def build_test(build: Path, test: str) -> None:
+    """This must work: a fault that does not compile has not been caught by any test."""
+    names = (test, f"core_{test}", f"provider_{test}")
+    program = next(path for path in build.glob("test/**/*.p") if path.stem in names)
+    run("ninja", "-C", build, "aeshash.so", program.relative_to(build).with_suffix(""))
 
 
 def passes(build: Path, test: str) -> bool:
-    """A fault that does not compile has not been caught by any test."""
-    program = next(path for path in build.glob(f"test/**/*{test}.p") if is_of(path, test))
-    target = program.relative_to(build).with_suffix("")
-    succeeds("ninja", "-C", build, "aeshash.so", target, required=True)
-    return succeeds("meson", "test", "--no-rebuild", "-C", build, test)
+    command = ["meson", "test", "--no-rebuild", "-C", str(build), test]
+    to_first_failure = {**os.environ, "CMOCKA_TEST_ABORT": "1"}
+    result = subprocess.run(command, env=to_first_failure, capture_output=True, check=False)
+    return result.returncode == 0
 
 
-def is_of(folder: Path, test: str) -> bool:
-    return folder.stem in (test, f"core_{test}", f"provider_{test}")
+def build_with(fault: Fault, source: Path, build: Path) -> None:
+    """Most of the time goes into compiling kernels, so only one back end gets the fault."""
+    path = source / fault.path
+    sound, times = path.read_text(), path.stat()
+    path.write_text(sound.replace(fault.old, fault.new))
+    if not fault.backend:
+        build_test(build, fault.test)
+        path.write_text(sound)
+        return
+
+    folders = f"src/kernel/*_{fault.backend.replace('-', '_')}.a.p"
+    objects = {file: file.stat().st_mtime_ns for file in build.glob(f"{folders}/*.o")}
+    run("ninja", "-C", build, *(file.relative_to(build) for file in objects))
+    path.write_text(sound)
+    os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
+    build_test(build, fault.test)
+    for file, sound_time in objects.items():
+        if file.stat().st_mtime_ns != sound_time:
+            os.utime(file, (1, 1))  # so that the next build replaces it
 
 
 def plant_all(faults: list[Fault], scratch: Path) -> bool:
     source, build = scratch / "source", scratch / "build"
     shutil.rmtree(scratch, ignore_errors=True)
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns("build", "build-*", ".git"))
-    # Unoptimised, because most of the time goes into compiling.
-    succeeds("meson", "setup", "-Doptimization=0", "-Dtests=enabled", build, source, required=True)
-    succeeds("ninja", "-C", build, required=True)
+    quick_to_compile = ["-Doptimization=1", "-Dc_args=-DAESHASH_COMPACT"]
+    run("meson", "setup", *quick_to_compile, "-Dtests=enabled", build, source)
     for test in sorted({fault.test for fault in faults}):
+        build_test(build, test)
         if not passes(build, test):
             sys.exit(f"{test} fails without any fault")
 
-    cpu_flags = set(Path("/proc/cpuinfo").read_text().split())
+    build_test(build, "runnable")
+    report = run(build / "test" / "assurance" / "runnable").splitlines()
+    running = next(line for line in report if line.startswith("Back ends run:")).split()
     outcomes = []
     for fault in faults:
         outcome = "skipped"
-        if fault.needs <= cpu_flags:
-            path = source / fault.path
-            sound = path.read_text()
-            path.write_text(sound.replace(fault.old, fault.new))
+        if fault.backend in ("", *running):
+            build_with(fault, source, build)
             outcome = "MISSED" if passes(build, fault.test) else "caught"
-            path.write_text(sound)
         print(f"{outcome:8}{fault.test:19}{fault.path}: {fault.new}", flush=True)
         outcomes.append(outcome)
     print(", ".join(f"{outcomes.count(word)} {word}" for word in sorted(set(outcomes))))
@@ -91,7 +118,8 @@ def main(arguments: list[str]) -> bool:
     faults = read_faults()
     check_fit(faults)
     print(f"{len(faults)} faults fit the source", flush=True)
-    return not arguments or plant_all(faults, Path(arguments[0]))
+    chosen = [fault for fault in faults if fault.path.startswith(tuple(arguments[1:]) or "")]
+    return not arguments or plant_all(chosen, Path(arguments[0]))
 
 
 if __name__ == "__main__":
