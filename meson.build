@@ -31,6 +31,10 @@ if instrumented
   add_project_arguments('-DAESHASH_COMPACT', language: 'c')
 endif
 
+# For every target with several sources: each file's static names are its own, and some tests
+# replace a single object of the core.
+no_unity = ['unity=off']
+
 subdir('src')
 subdir('provider')
 

@@ -21,5 +21,6 @@ provider_library = static_library(
   include_directories: core_includes,
   gnu_symbol_visibility: 'hidden',
   pic: true,
+  override_options: no_unity,
 )
 exports = meson.current_source_dir() / 'exports.map'

@@ -37,5 +37,6 @@ core_library = static_library(
   gnu_symbol_visibility: 'hidden',
   link_whole: backend_libraries,
   pic: true,
+  override_options: no_unity,
 )
 core = declare_dependency(include_directories: core_includes, link_with: core_library)

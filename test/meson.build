@@ -28,6 +28,7 @@ support_library = static_library(
   c_args: test_flags,
   dependencies: [cmocka, libcrypto.partial_dependency(compile_args: true, includes: true)],
   include_directories: [test_includes, core_includes],
+  override_options: no_unity,
 )
 
 # What every suite links: the helpers, the model, and the provider and core as plain libraries.

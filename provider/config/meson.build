@@ -9,6 +9,7 @@ config_library = static_library(
   c_args: ['-D_GNU_SOURCE', '-DAESHASH_VERSION="@0@"'.format(meson.project_version())],
   dependencies: libcrypto,
   include_directories: core_includes,
+  override_options: no_unity,
 )
 
 # The command is linked twice, to name the built module and the installed one.

@@ -31,8 +31,7 @@ enum {
     ZEN5 = 1 << DESIGN_ZEN5,
 };
 
-/* On Skylake-SP, 512 bits slow the host's own code for a millisecond. Only a long call repays that.
- */
+/* On Skylake-SP, 512 bits slow the host's code for a millisecond. Only a long call repays that. */
 enum { LONG_CALL = 64 << 10 };
 
 /* clang-format off */

@@ -25,6 +25,7 @@ sum_library = static_library(
   'write.c',
   c_args: ['-D_GNU_SOURCE', '-DAESHASH_VERSION="@0@"'.format(meson.project_version())],
   dependencies: [core, dependency('threads')],
+  override_options: no_unity,
 )
 sum_command = declare_dependency(
   sources: files('main.c'),

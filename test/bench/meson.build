@@ -53,6 +53,7 @@ plans = static_library(
   include_directories: bench_includes,
   link_with: [one_schedule, race],
   build_by_default: false,
+  override_options: no_unity,
 )
 
 if host_machine.system() == 'linux'
@@ -77,6 +78,7 @@ bench_digests = executable(
   include_directories: bench_includes,
   link_with: plans,
   build_by_default: false,
+  override_options: no_unity,
 )
 
 foreach build : backend_builds
@@ -90,6 +92,7 @@ foreach build : backend_builds
         include_directories: bench_includes,
         link_with: race,
         build_by_default: false,
+        override_options: no_unity,
       )
     endforeach
   endif

@@ -13,6 +13,7 @@ reference_library = static_library(
   'sha2.c',
   'value.c',
   build_by_default: false,
+  override_options: no_unity,
 )
 
 reference = declare_dependency(
