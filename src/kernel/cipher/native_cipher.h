@@ -60,7 +60,7 @@ INLINE void encrypt_by_halves(int halves, wide out[], const struct keys *keys, i
                               const struct wide_call calls[])
 {
     /* With few registers, each part is used up before the next is made. */
-    const bool in_pairs = halves == 2 && !FEW_REGISTERS;
+    const int at_once = FEW_REGISTERS ? 1 : halves;
     struct schedule_words words;
     struct schedule_shelf shelf;
     const struct schedule schedule = schedule_of(keys, halves, &words, &shelf);
@@ -69,22 +69,18 @@ INLINE void encrypt_by_halves(int halves, wide out[], const struct keys *keys, i
     if (!keys->expanded) {
         schedule_start(&schedule, keys);
     }
-    UNROLLED (n, schedule.parts) {
-        if (!keys->expanded) {
-            schedule_step(&schedule, n);
+    UNROLLED (step, schedule.parts / at_once) {
+        UNROLLED (part, keys->expanded ? 0 : at_once) {
+            schedule_step(&schedule, step * at_once + part);
             if (USES_SHELF) {
                 keep_order();
             }
         }
-        if (in_pairs && n % 2 == 0) {
-            continue;
-        }
         UNROLLED (i, count * STREAMS) {
-            if (in_pairs) {
+            UNROLLED (part, at_once) {
                 apply_part(state[i], halves, keys, &schedule, &calls[i / STREAMS], i % STREAMS,
-                           n - 1);
+                           step * at_once + part);
             }
-            apply_part(state[i], halves, keys, &schedule, &calls[i / STREAMS], i % STREAMS, n);
         }
     }
     UNROLLED (c, count) {
