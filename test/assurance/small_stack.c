@@ -80,7 +80,7 @@ int main(void)
         cmocka_unit_test(every_kernel_runs_on_a_small_stack),
     };
 
-#ifdef AESHASH_COMPACT
+#ifdef INSTRUMENTED
     puts("skipped: an instrumented build has other frames");
     return EXIT_SKIPPED;
 #endif

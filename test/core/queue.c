@@ -86,8 +86,10 @@ static void run_mix(const struct subject *subject, const struct mix *mix, const 
     memset(&queue, CANARY, sizeof queue);
     queue_init(&queue, &subject->plan);
     while (ended < mix->messages) {
+        /* Messages come in bursts, so that one which has run alone gets company. */
+        const int wanted = mix->is_even || random_below(3) == 0 ? queue.lane_count : 1;
         for (int lane = 0; lane < queue.lane_count && begun < mix->messages; lane++) {
-            if (!in_use[lane]) {
+            if (!in_use[lane] && begun - ended < wanted) {
                 begin(&queue, lane, mix, md);
                 in_use[lane] = true;
                 begun++;
