@@ -100,9 +100,10 @@ class Files:
             with open(folder / name, "wb") as file:
                 file.writelines(noise[: size - done] for done in range(0, size, MIB))
         os.sync()  # or the writing back would share the CPUs with the first commands
-        if CHECK in part.rows:
-            with open(folder / "list", "wb") as listed:
-                subprocess.run(self.processes(TWO)[0], cwd=folder, stdout=listed, check=True)
+        # This also spares the first command the extra cost of a page's first reading.
+        with open(folder / "list", "wb") as listed:
+            writer = [str(machine.build / "aeshashsum"), *self.names]
+            subprocess.run(writer, cwd=folder, stdout=listed, check=True)
 
     def processes(self, command: str) -> list[list[str]]:
         if command == HALVES:
