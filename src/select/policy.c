@@ -16,8 +16,7 @@ enum {
     SHA2 = SHA256 | SHA512,
     AES = ((1 << PRIMITIVE_COUNT) - 1) & ~SHA2,
     AVON = 1 << PRIMITIVE_AVON,
-    /* These fit in 16 registers, or nearly. With 32, compilers add copies into the 16 that AES-NI
-       reaches. */
+    /* AES-NI reaches only 16 registers. These need few more, and with 32 gcc only adds copies. */
     SMALL_AES = AVON | 1 << PRIMITIVE_HIROSE_DBL | 1 << PRIMITIVE_MDC2_AES128 |
                 1 << PRIMITIVE_SHRIMPTON_STAM,
 };

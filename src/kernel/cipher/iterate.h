@@ -19,14 +19,16 @@ enum { MAX_STATE_PARTS = 6, MAX_MESSAGE_PARTS = 4 };
 INLINE void load_parts(block parts[], int count, const uint8_t *in, size_t row_size)
 {
     UNROLLED (i, count) {
-        parts[i] = block_load(in + row_size * i);
+        parts[i] = block_load(in);
+        in += row_size;
     }
 }
 
 INLINE void store_parts(uint8_t *out, const block parts[], int count, size_t row_size)
 {
     UNROLLED (i, count) {
-        block_store(out + row_size * i, parts[i]);
+        block_store(out, parts[i]);
+        out += row_size;
     }
 }
 
@@ -38,11 +40,12 @@ INLINE void iterate_group(construction_fn *construction, struct parts parts, uin
     block m[MAX_MESSAGE_PARTS];
 
     load_parts(v, parts.state, state, row_size);
-    for (; count > 0; count--, in += row_size * parts.message) {
+    do {
         prefetch(in + ahead, BLOCK_LANES > 1 ? parts.message * (int)sizeof(block) : 0);
         load_parts(m, parts.message, in, row_size);
         construction(v, m);
-    }
+        in += row_size * parts.message;
+    } while (--count > 0);
     store_parts(state, v, parts.state, row_size);
     vec_leave();
 }
