@@ -50,16 +50,6 @@ static void copy_swapping_words(uint8_t *to, const uint8_t *from, const struct d
     }
 }
 
-/* OpenSSL buffers SHA-256's input in native words, and saves those as little-endian ones too. */
-static void copy_buffer(uint8_t *to, const uint8_t *from, size_t size, const struct digest *digest)
-{
-    const bool swaps = !IS_LITTLE_ENDIAN && digest->primitive->id == PRIMITIVE_SHA256;
-
-    for (size_t i = 0; i < size; i++) {
-        to[swaps ? i ^ 3 : i] = from[i];
-    }
-}
-
 /* Both writers get zeroed memory, and leave out the buffer's stale bytes. */
 static void save_own(const struct hash *hash, uint8_t *out)
 {
@@ -86,8 +76,7 @@ static void save_openssl(const struct hash *hash, uint8_t *out)
     store_le32(out + BUFFERED_AT, (uint32_t)buffered);
     copy_swapping_words(out + OPENSSL_HEADER, chain, digest);
     store_le64(count, 8 * hash->length);
-    copy_buffer(count + 2 * sha2_word_size(digest), chain + state_size_of(digest), buffered,
-                digest);
+    memcpy(count + 2 * sha2_word_size(digest), chain + state_size_of(digest), buffered);
 }
 
 enum hash_status hash_save(const struct hash *hash, uint8_t *out, size_t room)
@@ -167,7 +156,7 @@ static enum hash_status restore_openssl(struct hash *hash, const uint8_t *in)
 
     uint8_t *chain = HASH_MEMORY(hash);
     copy_swapping_words(chain, in + OPENSSL_HEADER, digest);
-    copy_buffer(chain + state_size_of(digest), buffer, stripe_size_of(digest), digest);
+    memcpy(chain + state_size_of(digest), buffer, stripe_size_of(digest));
     hash_begin_at(hash, bits / 8, stripes_memory_size(digest));
     return HASH_OK;
 }

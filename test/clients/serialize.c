@@ -44,11 +44,8 @@ TEST(the_stored_states_are_written_here_and_continued_on_portable_code)
     for (vectors_open(&line, "saved-states.txt"); vectors_next(&line); count++) {
         const size_t length = decimal(line.field[1]);
         const struct saved saved = save(library, "aeshash", line.field[0], length);
-        struct saved stored;
 
-        assert_int_equal(saved.size,
-                         stored_state(stored.bytes, sizeof stored.bytes, line.field[2]));
-        assert_memory_equal(saved.bytes, stored.bytes, saved.size);
+        assert_hex_equal(saved.bytes, saved.size, line.field[2]);
         resume(portable, "aeshash", line.field[0], length, &saved);
     }
     assert_int_equal(count, DIGEST_COUNT);

@@ -53,7 +53,7 @@ TEST(stored_states_are_written_and_continued_on_every_back_end)
 
     for (vectors_open(&line, "saved-states.txt"); vectors_next(&line); count++) {
         struct saved stored = {.length = decimal(line.field[1])};
-        stored.size = stored_state(stored.bytes, ROOM, line.field[2]);
+        stored.size = from_hex(stored.bytes, ROOM, line.field[2]);
         for_each_backend(digest_named(line.field[0]), check_stored, &stored);
     }
     assert_int_equal(count, DIGEST_COUNT);

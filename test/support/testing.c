@@ -3,8 +3,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "bytes.h"
-
 void pattern_fill(uint8_t *bytes, size_t size)
 {
     for (size_t i = 0; i < size; i++) {
@@ -95,21 +93,6 @@ size_t from_hex(uint8_t *out, size_t room, const char *hex)
     for (size_t i = 0; i < size; i++) {
         const char digits[] = {hex[2 * i], hex[2 * i + 1], '\0'};
         out[i] = (uint8_t)strtoul(digits, NULL, 16);
-    }
-    return size;
-}
-
-size_t stored_state(uint8_t *out, size_t room, const char *hex)
-{
-    enum { SHA256_BUFFER_AT = 56 };
-    const size_t size = from_hex(out, room, hex);
-
-    if (memcmp(out, "SHA256v1", 8) == 0) {
-        for (size_t at = SHA256_BUFFER_AT; at < size; at += sizeof(uint32_t)) {
-            uint32_t native = 0;
-            memcpy(&native, out + at, sizeof native);
-            store_le32(out + at, native);
-        }
     }
     return size;
 }

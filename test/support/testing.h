@@ -49,9 +49,6 @@ size_t decimal(const char *text);
 /* Returns the number of bytes. */
 size_t from_hex(uint8_t *out, size_t room, const char *hex);
 
-/* As from_hex(), for a state in saved-states.txt: gives it as OpenSSL writes it on this machine. */
-size_t stored_state(uint8_t *out, size_t room, const char *hex);
-
 void assert_hex_equal(const uint8_t *bytes, size_t size, const char *hex);
 
 #endif
