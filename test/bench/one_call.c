@@ -22,13 +22,14 @@ static NOINLINE void trace_mark(void)
 static void call_between_marks(const struct kernel *kernel, const struct digest *digest,
                                size_t size)
 {
-    const size_t stripes = size / stripe_size_of(digest);
+    const size_t stripes = divide_by_power(size, stripe_size_of(digest));
+    const size_t share = size / kernel->width;
     uint8_t *states[MAX_LANES];
     const uint8_t *blocks[MAX_LANES];
 
     for (size_t i = 0; i < kernel->width; i++) {
         states[i] = state + i * digest->size;
-        blocks[i] = message + i * size / kernel->width;
+        blocks[i] = message + i * share;
     }
     trace_mark();
     if (kernel->shape == SHAPE_STREAM) {
@@ -36,7 +37,7 @@ static void call_between_marks(const struct kernel *kernel, const struct digest 
     } else if (kernel->shape == SHAPE_LANES) {
         kernel->lanes(state, message, stripes, digest->lanes);
     } else {
-        kernel->many(states, blocks, stripes / kernel->width, 0, NULL);
+        kernel->many(states, blocks, divide_by_power(share, stripe_size_of(digest)), 0, NULL);
     }
     trace_mark();
 }

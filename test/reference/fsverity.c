@@ -5,6 +5,8 @@
 #include "bytes.h"
 #include "reference.h"
 
+enum { LARGEST_BLOCK = 65536 };
+
 struct parameters {
     const char *hash;
     size_t prefix_size;
@@ -16,16 +18,15 @@ static struct buffer next_level(const struct parameters *tree, const uint8_t *le
 {
     struct buffer digests = {0};
     for (size_t at = 0; at < length; at += tree->block_size) {
-        uint8_t *input = calloc(1, tree->prefix_size + tree->block_size);
+        static uint8_t input[MAX_BLOCK_SIZE + LARGEST_BLOCK];
         uint8_t digest[MAX_DIGEST_SIZE];
 
-        ref_require(input != NULL, "memory");
+        memset(input, 0, tree->prefix_size + tree->block_size);
         memcpy(input, tree->prefix, tree->prefix_size);
         memcpy(input + tree->prefix_size, level + at, smaller(tree->block_size, length - at));
         ref_append(
             &digests, digest,
             reference_digest(tree->hash, input, tree->prefix_size + tree->block_size, digest));
-        free(input);
     }
     return digests;
 }

@@ -266,7 +266,7 @@ INLINE struct schedule schedule_of(const struct keys *keys, int halves,
         .parts = halves * (cipher_rounds(keys->size) + 1),
         .words = words,
         .shelf = shelf,
-        .shelved = USES_SHELF && !keys->expanded ? opaque_address(shelf) : NULL,
+        .shelved = USES_SHELF && !keys->expanded ? opaque_address(shelf) : shelf,
     };
 }
 
