@@ -16,9 +16,9 @@ enum {
     SHA2 = SHA256 | SHA512,
     AES = ((1 << PRIMITIVE_COUNT) - 1) & ~SHA2,
     AVON = 1 << PRIMITIVE_AVON,
-    /* AES-NI reaches only 16 registers. These need few more, and with 32 gcc only adds copies. */
-    SMALL_AES = AVON | 1 << PRIMITIVE_HIROSE_DBL | 1 << PRIMITIVE_MDC2_AES128 |
-                1 << PRIMITIVE_SHRIMPTON_STAM,
+    /* AES-NI reaches only 16 registers. Given 32, gcc adds copies that slow these. */
+    BEST_IN_16 = AVON | 1 << PRIMITIVE_HIROSE_DBL | 1 << PRIMITIVE_MDC2_AES128 |
+                 1 << PRIMITIVE_PEYRIN_II | 1 << PRIMITIVE_SHRIMPTON_STAM,
 };
 
 enum {
@@ -37,7 +37,7 @@ enum { LONG_CALL = 64 << 10 };
 static const struct rule one_stream[] = {
     {AES,        ZEN4 | ZEN5,       "vaes-vbmi",              0, 0, 0}, /* M Zen 4: one vpermt2b shifts Rijndael's rows */
     {AES,        ANY,               "vaes-avx512",            0, 0, 0}, /* E: 32 registers and three-way XOR */
-    {SMALL_AES,  ANY,               "aesni-avx",              0, 0, 0}, /* M Skylake-SP */
+    {BEST_IN_16, ANY,               "aesni-avx",              0, 0, 0}, /* M Skylake-SP */
     {AES,        ANY,               "aesni-avx512",           0, 0, 0}, /* M Skylake-SP */
     {AES,        ANY,               "aesni-avx",              0, 0, 0},
     {AES,        ANY,               "aesni",                  0, 0, 0},
