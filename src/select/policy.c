@@ -35,13 +35,14 @@ enum { LONG_CALL = 64 << 10 };
 
 /* clang-format off */
 static const struct rule one_stream[] = {
-    {AES,        ZEN4 | ZEN5,       "vaes-vbmi",              0, 0, 0}, /* M Zen 4: one vpermt2b shifts Rijndael's rows */
-    {AES,        ANY,               "vaes-avx512",            0, 0, 0}, /* E: 32 registers and three-way XOR */
-    {BEST_IN_16, ANY,               "aesni-avx",              0, 0, 0}, /* M Skylake-SP */
-    {AES,        ANY,               "aesni-avx512",           0, 0, 0}, /* M Skylake-SP */
-    {AES,        ANY,               "aesni-avx",              0, 0, 0},
-    {AES,        ANY,               "aesni",                  0, 0, 0},
-    {AES,        ANY,               "arm-aes",                0, 0, 0},
+    /* One vpermt2b shifts Rijndael-256's rows. On Intel, a blend and a shuffle are faster. */
+    {AES,        ZEN4 | ZEN5,       "vaes-vbmi",              0, 0, 0},          /* M Zen 4, E Zen 5 */
+    {AES,        ANY,               "vaes-avx512",            0, 0, 0},          /* E Ice Lake */
+    {BEST_IN_16, ANY,               "aesni-avx",              0, 0, 0},          /* M Skylake-SP */
+    {AES,        ANY,               "aesni-avx512",           0, 0, 0},          /* M Skylake-SP */
+    {AES,        ANY,               "aesni-avx",              0, 0, 0},          /* M Skylake-SP, Zen 1 */
+    {AES,        ANY,               "aesni",                  0, 0, 0},          /* M Skylake-SP */
+    {AES,        ANY,               "arm-aes",                0, 0, 0},          /* E */
 
     /* SHA instructions beat everything else. */
     {SHA256,     ANY,               "shani",                  0, 0, 0},          /* M Zen 1, Zen 4 */
@@ -69,14 +70,14 @@ static const struct rule one_stream[] = {
 };
 
 static const struct rule interleaved_lanes[] = {
-    {AES,        ZEN4 | ZEN5,       "vaes-vbmi",              0, 0, 0},
-    {AES,        ANY,               "vaes-avx512",            0, 0, 0},
-    {AES,        ANY,               "vaes-avx2",              0, 0, 0},
-    {AVON,       ANY,               "aesni-avx",              0, 0, 0}, /* M Skylake-SP */
-    {AES,        ANY,               "aesni-avx512",           0, 0, 0}, /* M Skylake-SP */
-    {AES,        ANY,               "aesni-avx",              0, 0, 0},
-    {AES,        ANY,               "aesni",                  0, 0, 0},
-    {AES,        ANY,               "arm-aes",                0, 0, 0},
+    {AES,        ZEN4 | ZEN5,       "vaes-vbmi",              0, 0, 0},          /* M Zen 4, E Zen 5 */
+    {AES,        ANY,               "vaes-avx512",            0, 0, 0},          /* E Ice Lake */
+    {AES,        ANY,               "vaes-avx2",              0, 0, 0},          /* M Zen 4, E others */
+    {AVON,       ANY,               "aesni-avx",              0, 0, 0},          /* M Skylake-SP */
+    {AES,        ANY,               "aesni-avx512",           0, 0, 0},          /* M Skylake-SP */
+    {AES,        ANY,               "aesni-avx",              0, 0, 0},          /* M Skylake-SP, Zen 1 */
+    {AES,        ANY,               "aesni",                  0, 0, 0},          /* M Skylake-SP */
+    {AES,        ANY,               "arm-aes",                0, 0, 0},          /* E */
 
     /* Zen 4 starts a pair of SHA-NI rounds each cycle, but runs 512 bits at half rate. */
     {SHA256,     ZEN4,              "shani-avx512-256",       0, 0, 0},          /* M Zen 4 */
@@ -124,7 +125,7 @@ static const struct rule many_addresses[] = {
     {SHA512,     ~SKYLAKE_SP,       "avx512-256",             0, 3, 0},          /* E */
     {SHA256,     ANY,               "shani",                  0, 2, 0},          /* E */
     {SHA256,     ANY,               "avx2",                   0, 3, CPU_SHA256}, /* M Skylake-SP */
-    {SHA512,     ~ZEN1,             "avx2",                   0, 3, 0},          /* M Skylake-SP; lanes lose on Zen 1 */
+    {SHA512,     ~ZEN1,             "avx2",                   0, 3, 0},          /* M Skylake-SP, Zen 1 */
     {SHA256,     ANY,               "ssse3",                  0, 4, CPU_SHA256}, /* M Skylake-SP */
     {SHA256,     ANY,               "arm-sha2",               0, 3, 0},          /* E */
     {SHA512,     ANY,               "arm-sha512",             0, 2, 0},          /* E */
