@@ -1,7 +1,13 @@
 /* Kernels stay inside their input and state, which sanitizers cannot see for vector loads. */
 #include "support/kernels.h"
 
-enum { MOST_STRIPES = 35, ROOM = 1 << 17 };
+enum { ROOM = 1 << 16 };
+
+/* Past two groups of SHA-2's schedules, and past the distance of a tree's prefetching. */
+static size_t most_stripes(const struct subject *subject)
+{
+    return subject->digest->lanes > 1 ? 19 : 35;
+}
 
 static uint8_t *input_memory;
 static uint8_t *state_memory;
@@ -12,7 +18,7 @@ static void check_edges(const struct subject *subject, const void *argument)
     uint8_t *last_state = state_memory + ROOM - state_size;
 
     (void)argument;
-    for (size_t count = 1; count <= MOST_STRIPES; count++) {
+    for (size_t count = 1; count <= most_stripes(subject); count++) {
         const size_t size = count * stripe_size_of(subject->digest);
 
         memcpy(input_memory, pattern(), size);
@@ -83,7 +89,7 @@ static void check_upper_halves(const struct subject *subject, const void *argume
     uint8_t chained[MAX_STATE_SIZE] = {0};
 
     (void)argument;
-    for (size_t count = 1; count <= MOST_STRIPES; count++) {
+    for (size_t count = 1; count <= most_stripes(subject); count++) {
         __asm__ volatile("vzeroupper");
         run_kernel(subject, chained, pattern(), count);
         if (upper_halves_in_use()) {

@@ -119,7 +119,10 @@ void for_each_backend(const struct digest *digest, subject_test *test, const voi
 void for_each_kernel(subject_test *test)
 {
     for (int id = 0; id < DIGEST_COUNT; id++) {
-        for_each_backend(&digests[id], test, NULL);
+        /* The truncated drop-ins would only repeat the kernels of the other two. */
+        if (digests[id].offer != OFFER_ALL_SHA2) {
+            for_each_backend(&digests[id], test, NULL);
+        }
     }
 }
 

@@ -15,6 +15,11 @@ from concurrent.futures import ThreadPoolExecutor
 from os import cpu_count
 from pathlib import Path
 
+# The analyser spends its whole budget of paths on every kernel, so the default takes minutes.
+ANALYSER_BUDGET = [
+    f"--extra-arg={word}" for word in ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=40000")
+]
+
 
 def main(build: str) -> bool:
     commands: dict[Path, list[dict[str, str]]] = {}
@@ -30,7 +35,7 @@ def main(build: str) -> bool:
         Path(folder, "compile_commands.json").write_text(json.dumps(kept))
 
         def check(source: Path) -> bool:
-            command = ["clang-tidy", "--quiet", "-p", folder, str(source)]
+            command = ["clang-tidy", "--quiet", *ANALYSER_BUDGET, "-p", folder, str(source)]
             result = subprocess.run(command, capture_output=True, text=True, check=False)
             if result.returncode != 0:
                 print(result.stdout or result.stderr)
