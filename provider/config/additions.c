@@ -9,8 +9,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "aeshash.h"
 #include "config.h"
-#include "core/settings.h"
 
 #define PREFERENCE "?provider=aeshash"
 
