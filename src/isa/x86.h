@@ -2,7 +2,13 @@
 #ifndef AESHASH_ISA_X86_H
 #define AESHASH_ISA_X86_H
 
+/* The whole set takes half a second to parse, in each of many builds. */
+#ifdef __AVX__
 #include <immintrin.h>
+#else
+#include <smmintrin.h>
+#include <wmmintrin.h>
+#endif
 
 #include "compiler.h"
 
