@@ -105,7 +105,7 @@ if host_machine.cpu_family() == 'x86_64'
     ['sms-avx2', sms, ['-mavx2'] + bmi2 + w256],
     ['sms-avx-bmi2', ['sha256_sms'], ['-mavx'] + bmi2 + w128],
     ['sms-avx', sms, ['-mavx'] + w128],
-    ['sms-ssse3', sms, ['-mssse3'] + w128],
+    ['sms-ssse3', ['sha256_sms'], ['-mssse3'] + w128],
   ]
 elif host_machine.cpu_family() == 'aarch64' and host_machine.endian() == 'little'
   crypto = ['-march=armv8-a+crypto']

@@ -62,7 +62,7 @@ static const struct rule one_stream[] = {
     {SHA256,     ANY,               "sms-avx-bmi2",           4096, 0, 0},       /* M Skylake-SP */
     {SHA2,       ANY,               "single-avx-bmi2",        0, 0, 0},          /* M Skylake-SP, E others */
     {SHA2,       ANY,               "sms-avx",                1024, 0, 0},       /* M Skylake-SP */
-    {SHA2,       ANY,               "sms-ssse3",              2048, 0, 0},       /* M Skylake-SP */
+    {SHA256,     ANY,               "sms-ssse3",              2048, 0, 0},       /* M Skylake-SP */
     {SHA2,       ANY,               "single-ssse3",           0, 0, 0},          /* M Skylake-SP */
     {SHA2,       ANY,               "sms-neon",               256, 0, 0},        /* E */
     {ANY,        ANY,               "portable",               0, 0, 0},
