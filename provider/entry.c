@@ -85,8 +85,8 @@ static const char *first_wrong_digest(const struct provider *provider, void *scr
 {
     for (int id = 0; id < DIGEST_COUNT; id++) {
         const struct plan *plan = &provider->plans[id];
-        if (is_wanted(provider, id) &&
-            !(provider->offered[id] && plan_check_kernels(plan) && plan_check(plan, scratch))) {
+        if (is_wanted(provider, id) && !(provider->offered[id] && plan_check_kernels(plan) &&
+                                         self_check_digest(plan, scratch))) {
             return digests[id].name;
         }
     }
@@ -136,7 +136,7 @@ static bool make_plans(struct provider *provider, struct selection *selection)
         struct plan *plan = &provider->plans[id];
         provider->offered[id] = is_wanted(provider, id) &&
                                 plan_make(plan, &digests[id], selection) &&
-                                plan_check(plan, scratch);
+                                self_check_digest(plan, scratch);
     }
     host_release(&provider->host, scratch);
     return true;

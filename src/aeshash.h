@@ -14,6 +14,7 @@
 #include "core/plan.h"
 #include "core/registry.h"
 #include "core/saved_state.h"
+#include "core/self_check.h"
 #include "core/settings.h"
 #include "core/text.h"
 #include "mode/queue.h"

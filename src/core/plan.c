@@ -1,7 +1,7 @@
 #include "core/plan.h"
 
 #include "core/self_check.h"
-#include "mode/mode.h"
+#include "mode/chain.h"
 
 void plan_start_selection(struct selection *selection, cpu_features disabled)
 {
@@ -39,17 +39,15 @@ bool plan_make(struct plan *plan, const struct digest *digest, struct selection 
 
 bool plan_add_queue(struct plan *plan, struct selection *selection)
 {
-    return plan->digest->standing == STANDING_STANDARD && add_shape(plan, SHAPE_MANY, selection);
+    const enum primitive_id primitive = plan->digest->primitive->id;
+    const bool is_sha2 = primitive == PRIMITIVE_SHA256 || primitive == PRIMITIVE_SHA512;
+
+    return is_sha2 && plan->digest->mode == &chain_mode && add_shape(plan, SHAPE_MANY, selection);
 }
 
 size_t plan_hash_size(const struct digest *digest)
 {
     return sizeof(struct hash) + digest->mode->memory_size(digest);
-}
-
-bool plan_check(const struct plan *plan, void *scratch)
-{
-    return self_check_digest(plan, scratch);
 }
 
 static bool check_ladder(const struct ladder *ladder, size_t lanes)

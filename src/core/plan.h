@@ -20,9 +20,6 @@ bool plan_add_queue(struct plan *plan, struct selection *selection);
 /* The bytes that a hash of this digest takes. */
 size_t plan_hash_size(const struct digest *digest);
 
-/* Whether the digest as a whole gives its known answer. `scratch` has plan->hash_size bytes. */
-bool plan_check(const struct plan *plan, void *scratch);
-
 /* Runs the checks of the plan's kernels again. */
 bool plan_check_kernels(const struct plan *plan);
 

@@ -21,7 +21,10 @@ uint64_t self_check_fingerprint(uint64_t fingerprint, const uint8_t *bytes, size
 /* A vet_fn: whether the streams end in the states that primitives.def has the fingerprint of. */
 bool self_check_kernel(const struct kernel *kernel, size_t lanes);
 
-/* Whether the mode's check_length bytes give digests.def's answer. `scratch` takes the hash. */
+/*
+ * Whether the digest as a whole, over its mode's check_length bytes, gives digests.def's answer.
+ * `scratch` has plan->hash_size bytes.
+ */
 bool self_check_digest(const struct plan *plan, void *scratch);
 
 #endif

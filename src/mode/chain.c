@@ -157,7 +157,7 @@ static size_t start_chain(struct hash *hash)
     const struct digest *digest = hash->plan->digest;
 
     memcpy(HASH_MEMORY(hash), digest->iv, digest->primitive->state_size);
-    return digest->primitive->state_size + digest->primitive->block_size;
+    return stripes_memory_size(digest);
 }
 
 static void absorb_chain(struct hash *hash, const uint8_t *input, size_t size)

@@ -40,7 +40,7 @@ static size_t start_lanes(struct hash *hash)
     const struct digest *tree = hash->plan->digest;
 
     WITH_CONSTANT_UNIT(fill_with_iv, tree, HASH_MEMORY(hash));
-    return state_size_of(tree) + stripe_size_of(tree);
+    return stripes_memory_size(tree);
 }
 
 static void advance_lanes(const struct plan *plan, uint8_t *state, const uint8_t *stripes,

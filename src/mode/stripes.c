@@ -1,10 +1,5 @@
 #include "mode/stripes.h"
 
-size_t stripes_memory_size(const struct digest *digest)
-{
-    return state_size_of(digest) + stripe_size_of(digest);
-}
-
 /* The buffer's stale bytes are left out. */
 void stripes_save(const struct hash *hash, uint8_t *out)
 {

@@ -54,7 +54,11 @@ INLINE void absorb_stripes(advance_fn *advance, const struct plan *plan, size_t 
 }
 
 /* Parts of a `struct mode` whose memory and saved state are both a state and then a stripe. */
-size_t stripes_memory_size(const struct digest *digest);
+static inline size_t stripes_memory_size(const struct digest *digest)
+{
+    return state_size_of(digest) + stripe_size_of(digest);
+}
+
 void stripes_save(const struct hash *hash, uint8_t *out);
 size_t stripes_restore(struct hash *hash, uint64_t length, const uint8_t *in);
 

@@ -41,7 +41,7 @@ static bool make(struct algorithm *algorithm, const struct digest *digest)
     }
 
     void *scratch = reallocate(NULL, plan->hash_size);
-    const bool works = plan_check(plan, scratch);
+    const bool works = self_check_digest(plan, scratch);
     free(scratch);
     return works;
 }

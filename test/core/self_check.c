@@ -58,7 +58,7 @@ static void check_passes(const struct subject *subject, const void *argument)
 
     (void)argument;
     assert_true(self_check_kernel(subject->kernel, subject->digest->lanes));
-    assert_true(plan_check(&subject->plan, scratch));
+    assert_true(self_check_digest(&subject->plan, scratch));
     free(scratch);
 }
 
@@ -76,7 +76,7 @@ TEST(a_digest_with_a_wrong_row_fails_it)
 
         digest.iv = pattern();
         plan.digest = &digest;
-        assert_false(plan_check(&plan, scratch));
+        assert_false(self_check_digest(&plan, scratch));
         free(scratch);
     }
 }
