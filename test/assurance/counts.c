@@ -5,22 +5,11 @@
 #include "mode/chain.h"
 #include "support/kernels.h"
 
-/* The chain whose primitive and IV a tree has, or the chain itself. */
-static const struct plan *inner_plan(const struct digest *digest)
-{
-    const struct digest *chain = digests;
-
-    while (chain->mode != &chain_mode || chain->iv != digest->iv) {
-        chain++;
-    }
-    return default_plan(chain);
-}
-
 /* The digest of a chain that is at its IV after `skipped` bytes, and then takes the tail. */
 static void model_chain(const struct digest *digest, uint64_t skipped, const uint8_t *tail,
                         size_t size, uint8_t *out)
 {
-    const struct plan *plan = inner_plan(digest);
+    const struct plan *plan = default_plan(plain_chain(digest));
     const struct primitive *primitive = digest->primitive;
     const size_t block = primitive->block_size;
     const bool is_sponge =

@@ -53,11 +53,8 @@ static EVP_MD_CTX *begin_ours(const struct digest *digest)
 /* A digest's plain chain: OpenSSL's own SHA-2, or ours, since nothing else has the rest. */
 static EVP_MD_CTX *begin_oracle(const struct digest *digest)
 {
-    const struct digest *plain = digests + DIGEST_COUNT - 1;
+    const struct digest *plain = plain_chain(digest);
 
-    while (plain->mode != &chain_mode || plain->iv != digest->iv) {
-        plain--;
-    }
     return digest_is_drop_in(plain) ? begin(plain->name, "provider=default") : begin_ours(plain);
 }
 

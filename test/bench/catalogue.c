@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "bench/race.h"
+#include "support/force.h"
 
 /* In the order of built_kernels. */
 static const struct build {
@@ -41,12 +42,7 @@ void start_selection(struct selection *selection)
 
 static const char *inner_name(const struct digest *digest)
 {
-    const struct digest *inner = digests + DIGEST_COUNT - 1;
-
-    while (inner->mode != &chain_mode || inner->iv != digest->iv) {
-        inner--;
-    }
-    return digest->mode == &chain_mode ? "-" : inner->name;
+    return digest->mode == &chain_mode ? "-" : plain_chain(digest)->name;
 }
 
 static void print_kernels(const struct need *need, cpu_features features)

@@ -1,8 +1,20 @@
-/* Overrules the policy, for tests and benchmarks. This needs no cmocka. */
+/* Finds kernels and digests, and overrules the policy. For benchmarks too, so without cmocka. */
 #ifndef AESHASH_TEST_FORCE_H
 #define AESHASH_TEST_FORCE_H
 
 #include "aeshash.h"
+#include "mode/chain.h"
+
+/* The chain with a digest's primitive and IV. For SHA-2 that is the drop-in, which comes last. */
+static inline const struct digest *plain_chain(const struct digest *digest)
+{
+    const struct digest *chain = digests + DIGEST_COUNT - 1;
+
+    while (chain->mode != &chain_mode || chain->iv != digest->iv) {
+        chain--;
+    }
+    return chain;
+}
 
 /* This build's kernel number n, or NULL past the last. */
 static inline const struct kernel *built_kernel(int n)
