@@ -68,18 +68,6 @@ static bool is_wanted(const struct provider *provider, int id)
     return digests[id].offer <= provider->settings.offer;
 }
 
-/* Room for a hash of any digest. Raises an error and returns NULL on failure. */
-static void *allocate_scratch(const struct host *host)
-{
-    size_t largest = 0;
-
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        const size_t size = plan_hash_size(&digests[id]);
-        largest = size > largest ? size : largest;
-    }
-    return host_allocate(host, largest);
-}
-
 /* NULL if there is none. */
 static const char *first_wrong_digest(const struct provider *provider, void *scratch)
 {
@@ -102,7 +90,7 @@ static int self_test(void *context)
         return host_fail(&provider->host, REASON_BAD_SETTING, "%s", provider->settings.problem);
     }
 
-    void *scratch = allocate_scratch(&provider->host);
+    void *scratch = host_allocate(&provider->host, plan_largest_hash_size());
     if (!scratch) {
         return 0;
     }
@@ -126,7 +114,7 @@ static void read_settings(struct provider *provider)
 
 static bool make_plans(struct provider *provider, struct selection *selection)
 {
-    void *scratch = allocate_scratch(&provider->host);
+    void *scratch = host_allocate(&provider->host, plan_largest_hash_size());
 
     if (!scratch) {
         return false;

@@ -1,5 +1,6 @@
 #include "core/plan.h"
 
+#include "core/registry.h"
 #include "core/self_check.h"
 #include "mode/chain.h"
 
@@ -48,6 +49,17 @@ bool plan_add_queue(struct plan *plan, struct selection *selection)
 size_t plan_hash_size(const struct digest *digest)
 {
     return sizeof(struct hash) + digest->mode->memory_size(digest);
+}
+
+size_t plan_largest_hash_size(void)
+{
+    size_t largest = sizeof(struct hash);
+
+    for (int id = 0; id < DIGEST_COUNT; id++) {
+        const size_t size = plan_hash_size(&digests[id]);
+        largest = size > largest ? size : largest;
+    }
+    return largest;
 }
 
 static bool check_ladder(const struct ladder *ladder, size_t lanes)

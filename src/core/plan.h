@@ -20,6 +20,9 @@ bool plan_add_queue(struct plan *plan, struct selection *selection);
 /* The bytes that a hash of this digest takes. */
 size_t plan_hash_size(const struct digest *digest);
 
+/* Enough for a hash of any digest. */
+size_t plan_largest_hash_size(void);
+
 /* Runs the checks of the plan's kernels again. */
 bool plan_check_kernels(const struct plan *plan);
 

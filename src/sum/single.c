@@ -7,15 +7,8 @@ enum { USUAL_PIECE_SIZE = 128 * 1024 };
 
 bool single_init(struct single *single)
 {
-    size_t largest = sizeof(struct hash);
-
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        const size_t size = plan_hash_size(&digests[id]);
-
-        largest = size > largest ? size : largest;
-    }
     single->busy = false;
-    single->hash = malloc(largest);
+    single->hash = malloc(plan_largest_hash_size());
     return single->hash != NULL;
 }
 
