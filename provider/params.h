@@ -20,8 +20,7 @@ struct answer {
  */
 const char *params_answer(OSSL_PARAM requests[], const struct answer answers[]);
 
-/* Returns false unless the parameter is an integer. One that is negative or too large reads as
- * UINT64_MAX. */
+/* Returns false unless it is an integer. One that is negative or too large reads as UINT64_MAX. */
 bool params_read_number(const OSSL_PARAM *parameter, uint64_t *number);
 
 #endif

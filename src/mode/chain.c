@@ -51,8 +51,7 @@ INLINE chunk marked_chunk(const uint8_t *in, size_t kept)
            load_chunk(mark_amid_zeros + 16 - kept);
 }
 
-/* Fills the bytes up to `end` with zeros, but for these chunks at either end, which may coincide.
- */
+/* Writes zeros up to `end`, but for these chunks at either end, which may coincide. */
 INLINE void fill_chunks(uint8_t *at, const uint8_t *end, chunk first, chunk last)
 {
     for (; at + sizeof first < end; at += sizeof first, first = (chunk){0}) {

@@ -16,8 +16,7 @@ void chain_advance(const struct plan *plan, uint8_t *state, const uint8_t *block
 void chain_absorb(const struct plan *plan, uint8_t *chain, uint64_t length, const uint8_t *input,
                   size_t size);
 
-/* Pads, and writes the digest's bytes and no more. The chain is spoilt; for SHA-2 it may be `out`.
- */
+/* Pads, and writes only the digest's bytes. The chain is spoilt; for SHA-2 it may be `out`. */
 void chain_finish(const struct plan *plan, uint8_t *chain, uint64_t length, uint8_t *out);
 
 /*

@@ -157,8 +157,7 @@ void merkle_flush(const struct merkle_call *call, int level)
     }
 }
 
-/* As many blocks as the call's kernel takes at once. More would only push each other out of the
- * cache. */
+/* As many blocks as the call's kernel takes at once. More would push each other out of cache. */
 static size_t batch_size(const struct merkle_call *call, int level)
 {
     const struct kernel *kernel =
@@ -197,8 +196,7 @@ void merkle_append(const struct merkle_call *call, int level, const uint8_t *byt
     }
 }
 
-/* Fills the level's last block with zeros: in the batch if there is one, so that it gets a lane
- * too. */
+/* Fills the level's last block with zeros: in the batch if there is one, to get a lane too. */
 static void close_level(const struct merkle_call *call, int level)
 {
     static const uint8_t zeros[DEFAULT_TREE_BLOCK];

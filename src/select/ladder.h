@@ -13,8 +13,7 @@ struct rung {
     uint32_t least_bytes, least_messages;
 };
 
-/* The kernel for the largest calls comes first. The last rung is all zeros, and so takes any call.
- */
+/* The kernel for the largest calls comes first. The last rung is all zeros, and takes any call. */
 struct ladder {
     struct rung rungs[MAX_RUNGS + 1];
 };

@@ -1,5 +1,4 @@
-/* A client's use of every digest. It asserts nothing, so other threads and processes may call it.
- */
+/* A client's use of every digest. It asserts nothing, so any thread or process may call it. */
 #ifndef AESHASH_TEST_ANSWERS_H
 #define AESHASH_TEST_ANSWERS_H
 

@@ -1,5 +1,4 @@
-/* Prints which back ends the tests run on this CPU, which they skip, and which give wrong answers.
- */
+/* Prints which back ends the tests run on this CPU, which they skip, and which are wrong. */
 #include "core/self_check.h"
 #include "support/kernels.h"
 

@@ -134,8 +134,7 @@ static void abreast_asymmetric(uint8_t *state, const uint8_t *in, size_t count)
     abreast_standard(state, in, count);
 }
 
-/* The call whose result is in the next key goes first. The other runs beside that key's schedule.
- */
+/* The call whose result is in the next key goes first. The other runs beside that schedule. */
 static void hirose_asymmetric(uint8_t *state, const uint8_t *in, size_t count)
 {
     expanded_key keys[2];

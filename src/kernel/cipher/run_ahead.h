@@ -77,8 +77,7 @@ INLINE void expand_group(expanded_key out[MAX_KEYS], enum key_size size, int hal
     expand_keys(out, &keys, halves);
 }
 
-/* Takes block i of a group under its key from `ready`, and expands a share of the keys in `next`.
- */
+/* Takes block i of a group under its key from `ready`, and expands a share of `next`'s keys. */
 INLINE void take_block(keyed_fn *construction, block v[], const expanded_key ready[MAX_KEYS],
                        expanded_key next[MAX_KEYS], const struct schedule *schedule, int i)
 {

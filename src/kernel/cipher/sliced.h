@@ -1,5 +1,4 @@
-/* Whole bitsliced encryptions: many at once, each under its own key. Built once, for all callers.
- */
+/* Whole bitsliced encryptions, many at once, each under its own key. All callers share them. */
 #ifndef AESHASH_KERNEL_CIPHER_SLICED_H
 #define AESHASH_KERNEL_CIPHER_SLICED_H
 
