@@ -10,6 +10,7 @@ endif
 
 # No test reads the system's openssl.cnf or modules folder, or the user's own settings.
 test_env = environment({
+  'AESHASH_TEST_INSTRUMENTED': instrumented ? 'yes' : '',
   'OPENSSL_CONF': meson.current_source_dir() / 'support' / 'empty.cnf',
   'AESHASH_CPU_DISABLE': '',
   'AESHASH_TEST_BUILD': meson.project_build_root(),
@@ -75,7 +76,7 @@ if not meson.is_cross_build()
   subdir('sum')
 endif
 
-# These run the machine's own programs, which cannot load a foreign or instrumented module.
-if not meson.is_cross_build() and not instrumented
+# These run the machine's own programs, which cannot load a foreign or sanitized module.
+if not meson.is_cross_build() and get_option('b_sanitize') == 'none'
   subdir('cli')
 endif

@@ -17,6 +17,11 @@ PROVIDER = ["-provider-path", BUILD, "-provider", "aeshash"]
 # Goes before a command that must obey files' modes, as root otherwise does not.
 OBEYING_MODES = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
 
+plain_build_only = unittest.skipIf(
+    os.environ.get("AESHASH_TEST_INSTRUMENTED"),
+    "the runtime of a sanitizer, or of gcov, has memory, threads and imports of its own",
+)
+
 
 def pattern(length):
     return bytes(i % 251 for i in range(length))

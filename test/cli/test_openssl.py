@@ -4,7 +4,17 @@ import hashlib
 import re
 import unittest
 
-from support import BUILD, EXPECTED, LENGTH, PROVIDER, ROOT, CommandTest, pattern, vectors
+from support import (
+    BUILD,
+    EXPECTED,
+    LENGTH,
+    PROVIDER,
+    ROOT,
+    CommandTest,
+    pattern,
+    plain_build_only,
+    vectors,
+)
 
 
 class OpensslTest(CommandTest):
@@ -89,6 +99,7 @@ class ModuleTest(CommandTest):
     def test_it_exports_one_symbol(self):
         self.assertEqual(self.symbols("--defined-only"), [["T", "OSSL_provider_init"]])
 
+    @plain_build_only
     def test_it_needs_only_libc_and_never_prints_or_exits(self):
         for kind, symbol in self.symbols("--undefined-only"):
             self.assertTrue(kind == "w" or "@GLIBC" in symbol, symbol)

@@ -4,16 +4,11 @@ import hashlib
 import os
 import random
 import subprocess
-import unittest
 
 from support import BUILD, CommandTest, environment_with
 
 AESHASHSUM = BUILD / "aeshashsum"
 PATIENCE = 120  # seconds, after which the command counts as hung
-
-plain_build_only = unittest.skipIf(
-    os.environ["AESHASH_TEST_INSTRUMENTED"], "a sanitizer needs memory and threads of its own"
-)
 
 
 def sha256(content):

@@ -1,6 +1,5 @@
 sum_env = test_env
 sum_env.set('PYTHONPATH', meson.current_source_dir() / '..' / 'cli')
-sum_env.set('AESHASH_TEST_INSTRUMENTED', instrumented ? 'yes' : '')
 
 foreach name : ['coreutils', 'digests', 'hazards', 'options']
   test(

@@ -9,7 +9,8 @@ import time
 import unittest
 from pathlib import Path
 
-from command import AESHASHSUM, PATIENCE, SumTest, line, plain_build_only
+from command import AESHASHSUM, PATIENCE, SumTest, line
+from support import plain_build_only
 
 MIB = 1 << 20
 HUGE = 100 * 10**9
