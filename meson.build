@@ -25,6 +25,11 @@ if windows and host_machine.cpu_family() == 'x86_64' and cc.get_id() == 'gcc'
   )
 endif
 
+# Without SSE, gcc warns of the ABI of a function that takes a vector, even if it is always inlined.
+if host_machine.cpu_family() == 'x86'
+  add_project_arguments(cc.get_supported_arguments('-Wno-psabi'), language: 'c')
+endif
+
 # See src/compiler.h.
 instrumented = get_option('b_sanitize') != 'none' or get_option('b_coverage')
 if instrumented
