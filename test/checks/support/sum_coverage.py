@@ -29,10 +29,10 @@ def backend_of(notes: Path) -> str:
     return found[1].replace("_", "-") if found else ""
 
 
-def read_counts(build: Path, all_notes: list[Path]) -> tuple[dict[Path, Lines], dict[Path, Branches]]:
+def read_counts(build: Path, files: list[Path]) -> tuple[dict[Path, Lines], dict[Path, Branches]]:
     lines: dict[Path, Lines] = defaultdict(lambda: defaultdict(bool))
     branches: dict[Path, Branches] = defaultdict(lambda: defaultdict(bool))
-    for notes in all_notes:
+    for notes in files:
         command = ["gcov", "--json-format", "--stdout", "--branch-probabilities", str(notes)]
         report = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
         for file in report["files"]:
