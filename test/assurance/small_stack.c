@@ -79,10 +79,11 @@ int main(void)
         cmocka_unit_test(the_module_loads_and_hashes_on_a_small_stack),
         cmocka_unit_test(every_kernel_runs_on_a_small_stack),
     };
+    const char *instrumented = getenv("AESHASH_TEST_INSTRUMENTED");
 
-#ifdef INSTRUMENTED
-    puts("skipped: an instrumented build has other frames");
-    return EXIT_SKIPPED;
-#endif
+    if (instrumented && *instrumented) {
+        puts("skipped: an instrumented build has other frames");
+        return EXIT_SKIPPED;
+    }
     return cmocka_run_group_tests(tests, prepare_answers, NULL);
 }
