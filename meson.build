@@ -8,13 +8,15 @@ project(
 )
 
 cc = meson.get_compiler('c')
-libcrypto = dependency('libcrypto', version: '>=3.0')
 python = find_program('python3')
 
 add_project_arguments(
   cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla'),
   language: 'c',
 )
+
+# Without these, a 32-bit program cannot examine a file that is dated after 2038.
+add_project_arguments('-D_FILE_OFFSET_BITS=64', '-D_TIME_BITS=64', language: 'c')
 
 # On Windows, gcc spills AVX registers with aligned moves to a stack that it has not aligned.
 windows = host_machine.system() == 'windows'
@@ -41,6 +43,19 @@ endif
 no_unity = ['unity=off']
 
 subdir('src')
+
+# The file engine needs POSIX.
+if not windows
+  subdir('src/files')
+endif
+if get_option('python') != 'disabled'
+  subdir('src/python')
+endif
+if get_option('python') == 'only'
+  subdir_done()
+endif
+
+libcrypto = dependency('libcrypto', version: '>=3.0')
 subdir('provider')
 
 # OpenSSL's own folder lies outside most prefixes, so only a system-wide install uses it.

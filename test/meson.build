@@ -73,10 +73,14 @@ subdir('assurance')
 subdir('fuzz')
 
 if not meson.is_cross_build()
+  subdir('files')
   subdir('sum')
 endif
 
 # These run the machine's own programs, which cannot load a foreign or sanitized module.
 if not meson.is_cross_build() and get_option('b_sanitize') == 'none'
   subdir('cli')
+  if get_option('python') == 'enabled'
+    subdir('python')
+  endif
 endif
