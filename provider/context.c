@@ -5,7 +5,7 @@ static int result(const struct context *context, enum hash_status status)
 {
     return status == HASH_OK ? 1
                              : host_fail(&context->provider->host, (int)status, "%s",
-                                         hash_digest(&context->hash)->name);
+                                         hash_algorithm(&context->hash)->name);
 }
 
 /* OpenSSL hides an error from the load, but shows one from a digest's init. */
@@ -16,7 +16,7 @@ static int settings_are_good(const struct provider *provider)
     return *problem ? host_fail(&provider->host, REASON_BAD_SETTING, "%s", problem) : 1;
 }
 
-void *context_new(const struct provider *provider, enum digest_id id)
+void *context_new(const struct provider *provider, enum algorithm_id id)
 {
     const struct plan *plan = &provider->plans[id];
     struct context *context =
@@ -44,7 +44,8 @@ void *context_duplicate(void *opaque)
 {
     const struct context *context = opaque;
     struct context *copy =
-        context ? context_new(context->provider, digest_id(hash_digest(&context->hash))) : NULL;
+        context ? context_new(context->provider, algorithm_id(hash_algorithm(&context->hash)))
+                : NULL;
 
     if (copy) {
         hash_copy(&copy->hash, &context->hash);
@@ -72,7 +73,7 @@ int context_init(void *opaque, const OSSL_PARAM params[])
     if (!context || !settings_are_good(context->provider)) {
         return 0;
     }
-    if (!params || !digest_is_merkle(hash_digest(&context->hash))) {
+    if (!params || !algorithm_is_merkle(hash_algorithm(&context->hash))) {
         hash_init(&context->hash);
         return 1;
     }
@@ -100,7 +101,7 @@ int context_final(void *opaque, unsigned char *out, size_t *written, size_t room
         return 0;
     }
     if (written) {
-        *written = hash_digest(&context->hash)->size;
+        *written = hash_algorithm(&context->hash)->size;
     }
     return 1;
 }
@@ -119,7 +120,7 @@ int context_serialize(void *opaque, unsigned char *out, size_t *size)
         return 0;
     }
     if (size) {
-        *size = saved_state_size(hash_digest(&context->hash));
+        *size = saved_state_size(hash_algorithm(&context->hash));
     }
     return 1;
 }

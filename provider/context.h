@@ -9,7 +9,7 @@ struct context {
     struct hash hash; /* last, since its memory follows it */
 };
 
-void *context_new(const struct provider *provider, enum digest_id id);
+void *context_new(const struct provider *provider, enum algorithm_id id);
 OSSL_FUNC_digest_freectx_fn context_free;
 OSSL_FUNC_digest_dupctx_fn context_duplicate;
 OSSL_FUNC_digest_init_fn context_init;

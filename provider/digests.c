@@ -27,14 +27,14 @@ static const OSSL_PARAM *gettable_digest_params(void *provider)
     return gettable;
 }
 
-static int get_digest_params(const struct digest *digest, OSSL_PARAM requests[])
+static int get_digest_params(const struct algorithm *algorithm, OSSL_PARAM requests[])
 {
     const struct answer answers[] = {
-        {OSSL_DIGEST_PARAM_BLOCK_SIZE, .number = (uint32_t)digest->hmac_block_size},
-        {OSSL_DIGEST_PARAM_SIZE, .number = (uint32_t)digest->size},
+        {OSSL_DIGEST_PARAM_BLOCK_SIZE, .number = (uint32_t)algorithm->hmac_block_size},
+        {OSSL_DIGEST_PARAM_SIZE, .number = (uint32_t)algorithm->size},
         {OSSL_DIGEST_PARAM_XOF, .number = 0},
         /* As OpenSSL's own SHA-2 says; otherwise CMS would encode the algorithm differently. */
-        {OSSL_DIGEST_PARAM_ALGID_ABSENT, .number = digest_is_drop_in(digest)},
+        {OSSL_DIGEST_PARAM_ALGID_ABSENT, .number = algorithm_is_drop_in(algorithm)},
         {0},
     };
     return params_answer(requests, answers) == NULL;
@@ -46,20 +46,20 @@ static int get_digest_params(const struct digest *digest, OSSL_PARAM requests[])
     }
 
 /* Two functions are not told which digest they are for, so each digest has its own. */
-#define DIGEST(id, ...)                                                                            \
+#define ALGORITHM(id, ...)                                                                         \
     static void *new_##id(void *provider)                                                          \
     {                                                                                              \
-        return context_new(provider, DIGEST_##id);                                                 \
+        return context_new(provider, ALGORITHM_##id);                                              \
     }                                                                                              \
     static int get_params_##id(OSSL_PARAM requests[])                                              \
     {                                                                                              \
-        return get_digest_params(&digests[DIGEST_##id], requests);                                 \
+        return get_digest_params(&algorithms[ALGORITHM_##id], requests);                           \
     }
-#include "core/digests.def"
+#include "core/algorithms.def"
 
-static const OSSL_DISPATCH own_functions[DIGEST_COUNT][2] = {
-#define DIGEST(id, ...) {FUNCTION(NEWCTX, new_##id), FUNCTION(GET_PARAMS, get_params_##id)},
-#include "core/digests.def"
+static const OSSL_DISPATCH own_functions[ALGORITHM_COUNT][2] = {
+#define ALGORITHM(id, ...) {FUNCTION(NEWCTX, new_##id), FUNCTION(GET_PARAMS, get_params_##id)},
+#include "core/algorithms.def"
 };
 
 static const OSSL_DISPATCH shared_functions[] = {
@@ -97,7 +97,7 @@ static void list_functions(OSSL_DISPATCH *functions, int id)
     OSSL_DISPATCH *end = append_functions(functions, own_functions[id], sizeof own_functions[id]);
 
     end = append_functions(end, shared_functions, sizeof shared_functions);
-    if (digest_is_merkle(&digests[id])) {
+    if (algorithm_is_merkle(&algorithms[id])) {
         end = append_functions(end, tree_functions, sizeof tree_functions);
     }
     *end = (OSSL_DISPATCH){0};
@@ -108,7 +108,7 @@ void provider_list_digests(struct provider *provider)
     const struct report *report = &provider->report;
     OSSL_ALGORITHM *next = provider->algorithms;
 
-    for (int id = 0; id < DIGEST_COUNT; id++) {
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
         if (provider->offered[id]) {
             list_functions(provider->functions[id], id);
             *next++ = (OSSL_ALGORITHM){report->names[id], "provider=aeshash",

@@ -65,17 +65,17 @@ static const OSSL_ALGORITHM *query_operation(void *context, int operation, int *
 
 static bool is_wanted(const struct provider *provider, int id)
 {
-    return digests[id].offer <= provider->settings.offer;
+    return algorithms[id].offer <= provider->settings.offer;
 }
 
 /* NULL if there is none. */
 static const char *first_wrong_digest(const struct provider *provider, void *scratch)
 {
-    for (int id = 0; id < DIGEST_COUNT; id++) {
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
         const struct plan *plan = &provider->plans[id];
         if (is_wanted(provider, id) && !(provider->offered[id] && plan_check_kernels(plan) &&
-                                         self_check_digest(plan, scratch))) {
-            return digests[id].name;
+                                         self_check_algorithm(plan, scratch))) {
+            return algorithms[id].name;
         }
     }
     return NULL;
@@ -120,11 +120,11 @@ static bool make_plans(struct provider *provider, struct selection *selection)
         return false;
     }
     plan_start_selection(selection, provider->settings.disabled);
-    for (int id = 0; id < DIGEST_COUNT; id++) {
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
         struct plan *plan = &provider->plans[id];
         provider->offered[id] = is_wanted(provider, id) &&
-                                plan_make(plan, &digests[id], selection) &&
-                                self_check_digest(plan, scratch);
+                                plan_make(plan, &algorithms[id], selection) &&
+                                self_check_algorithm(plan, scratch);
     }
     host_release(&provider->host, scratch);
     return true;

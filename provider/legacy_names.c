@@ -40,8 +40,8 @@ struct libcrypto {
 /* One of the functions of the libcrypto that has the names. Whoever sets it writes the rest. */
 static _Atomic(loader_function *) owner;
 static struct libcrypto api;
-static struct plan plans[DIGEST_COUNT];
-static EVP_MD *methods[DIGEST_COUNT]; /* never freed, and kept where a leak checker finds them */
+static struct plan plans[ALGORITHM_COUNT];
+static EVP_MD *methods[ALGORITHM_COUNT]; /* never freed, and kept where a leak checker finds them */
 
 static bool find_functions(struct libcrypto *found, loader_function *neighbour)
 {
@@ -56,7 +56,7 @@ static bool find_functions(struct libcrypto *found, loader_function *neighbour)
 }
 
 /* OpenSSL allocates a hash's bytes, copies them, and wipes them, so those need no callbacks. */
-static int init(EVP_MD_CTX *context, enum digest_id id)
+static int init(EVP_MD_CTX *context, enum algorithm_id id)
 {
     struct hash *hash = api.EVP_MD_CTX_get0_md_data(context);
 
@@ -67,16 +67,16 @@ static int init(EVP_MD_CTX *context, enum digest_id id)
     return hash != NULL;
 }
 
-#define DIGEST(id, ...)                                                                            \
+#define ALGORITHM(id, ...)                                                                         \
     static int init_##id(EVP_MD_CTX *context)                                                      \
     {                                                                                              \
-        return init(context, DIGEST_##id);                                                         \
+        return init(context, ALGORITHM_##id);                                                      \
     }
-#include "core/digests.def"
+#include "core/algorithms.def"
 
-static init_function *const init_functions[DIGEST_COUNT] = {
-#define DIGEST(id, ...) init_##id,
-#include "core/digests.def"
+static init_function *const init_functions[ALGORITHM_COUNT] = {
+#define ALGORITHM(id, ...) init_##id,
+#include "core/algorithms.def"
 };
 
 /* NULL before an init, and after a final, when OpenSSL has wiped it. */
@@ -98,7 +98,7 @@ static int final(EVP_MD_CTX *context, unsigned char *out)
 {
     struct hash *hash = running_hash(context);
 
-    return hash && hash_final(hash, out, hash_digest(hash)->size) == HASH_OK;
+    return hash && hash_final(hash, out, hash_algorithm(hash)->size) == HASH_OK;
 }
 
 static bool is_taken(const char *name)
@@ -120,13 +120,13 @@ static int add_object(const char *short_name, const char *long_name)
 
 static EVP_MD *new_method(int nid, const struct plan *plan)
 {
-    const struct digest *digest = plan->digest;
+    const struct algorithm *algorithm = plan->algorithm;
     EVP_MD *md = api.EVP_MD_meth_new(nid, NID_undef);
 
-    if (md && api.EVP_MD_meth_set_result_size(md, (int)digest->size) &&
-        api.EVP_MD_meth_set_input_blocksize(md, (int)digest->hmac_block_size) &&
+    if (md && api.EVP_MD_meth_set_result_size(md, (int)algorithm->size) &&
+        api.EVP_MD_meth_set_input_blocksize(md, (int)algorithm->hmac_block_size) &&
         api.EVP_MD_meth_set_app_datasize(md, (int)plan->hash_size) &&
-        api.EVP_MD_meth_set_init(md, init_functions[digest_id(digest)]) &&
+        api.EVP_MD_meth_set_init(md, init_functions[algorithm_id(algorithm)]) &&
         api.EVP_MD_meth_set_update(md, update) && api.EVP_MD_meth_set_final(md, final)) {
         return md;
     }
@@ -137,8 +137,8 @@ static EVP_MD *new_method(int nid, const struct plan *plan)
 /* As in OpenSSL's own digests, the long name is the short one in lower case. */
 static bool add_digest(const struct plan *plan)
 {
-    const enum digest_id id = digest_id(plan->digest);
-    const char *name = plan->digest->name;
+    const enum algorithm_id id = algorithm_id(plan->algorithm);
+    const char *name = plan->algorithm->name;
     char long_name[MAX_NAME_SIZE] = {0};
 
     for (size_t i = 0; name[i]; i++) {
@@ -172,8 +172,8 @@ const char *provider_register_legacy_names(const struct provider *provider)
                                     : "not registered, because another libcrypto has them";
     }
     api = found;
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        if (provider->offered[id] && !digest_is_drop_in(&digests[id]) &&
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        if (provider->offered[id] && !algorithm_is_drop_in(&algorithms[id]) &&
             !add_digest(&provider->plans[id])) {
             return "not all registered, because memory ran out";
         }

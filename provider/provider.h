@@ -10,8 +10,8 @@ struct report {
     char *build_info;
     const char *backends;
     const char *fallbacks;
-    const char *names[DIGEST_COUNT];
-    const char *descriptions[DIGEST_COUNT];
+    const char *names[ALGORITHM_COUNT];
+    const char *descriptions[ALGORITHM_COUNT];
 };
 
 enum { MAX_FUNCTIONS = 16 };
@@ -19,12 +19,12 @@ enum { MAX_FUNCTIONS = 16 };
 struct provider {
     struct host host;
     struct settings settings;
-    bool offered[DIGEST_COUNT]; /* the settings ask for it, and it has passed its checks */
-    struct plan plans[DIGEST_COUNT];
+    bool offered[ALGORITHM_COUNT]; /* the settings ask for it, and it has passed its checks */
+    struct plan plans[ALGORITHM_COUNT];
     const char *legacy_names; /* how registering them went; NULL without the key */
     struct report report;
-    OSSL_DISPATCH functions[DIGEST_COUNT][MAX_FUNCTIONS];
-    OSSL_ALGORITHM algorithms[DIGEST_COUNT + 1];
+    OSSL_DISPATCH functions[ALGORITHM_COUNT][MAX_FUNCTIONS];
+    OSSL_ALGORITHM algorithms[ALGORITHM_COUNT + 1];
 };
 
 /*

@@ -14,19 +14,19 @@ static const char *next_string(struct text *text)
     return text->bytes ? text->bytes + text->length : NULL;
 }
 
-static void add_pair(struct text *text, size_t list_start, const struct digest *digest,
+static void add_pair(struct text *text, size_t list_start, const struct algorithm *algorithm,
                      const char *backend)
 {
-    text_add(text, text->length > list_start ? "," : "", digest->name, "=", backend);
+    text_add(text, text->length > list_start ? "," : "", algorithm->name, "=", backend);
 }
 
 static void add_backends(struct text *text, const struct provider *provider)
 {
     const size_t start = text->length;
 
-    for (int id = 0; id < DIGEST_COUNT; id++) {
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
         if (provider->offered[id]) {
-            add_pair(text, start, &digests[id], plan_backend(&provider->plans[id]));
+            add_pair(text, start, &algorithms[id], plan_backend(&provider->plans[id]));
         }
     }
 }
@@ -35,10 +35,10 @@ static void add_fallbacks(struct text *text, const struct selection *selection)
 {
     const size_t start = text->length;
 
-    for (int id = 0; id < DIGEST_COUNT; id++) {
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
         const char *backend = NULL;
-        for (int n = 0; (backend = plan_fallback(selection, &digests[id], n)); n++) {
-            add_pair(text, start, &digests[id], backend);
+        for (int n = 0; (backend = plan_fallback(selection, &algorithms[id], n)); n++) {
+            add_pair(text, start, &algorithms[id], backend);
         }
     }
 }
@@ -61,13 +61,14 @@ static void write_strings(struct text *text, struct provider *provider,
     report->fallbacks = next_string(text);
     add_fallbacks(text, selection);
 
-    for (int id = 0; id < DIGEST_COUNT; id++) {
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
         if (provider->offered[id]) {
-            const char *aliases = digests[id].aliases;
+            const char *aliases = algorithms[id].aliases;
             report->names[id] = next_string(text);
-            text_add(text, digests[id].name, aliases ? ":" : "", aliases ? aliases : "");
+            text_add(text, algorithms[id].name, aliases ? ":" : "", aliases ? aliases : "");
             report->descriptions[id] = next_string(text);
-            text_add(text, digests[id].name, " (standing: ", standing_name(digests[id].standing),
+            text_add(text, algorithms[id].name,
+                     " (standing: ", standing_name(algorithms[id].standing),
                      "; back end: ", plan_backend(&provider->plans[id]), ")");
         }
     }

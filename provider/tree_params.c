@@ -9,8 +9,8 @@
 
 static int fail_on(const struct context *context, int reason, const char *key)
 {
-    return host_fail(&context->provider->host, reason, "%s: %s", hash_digest(&context->hash)->name,
-                     key);
+    return host_fail(&context->provider->host, reason, "%s: %s",
+                     hash_algorithm(&context->hash)->name, key);
 }
 
 static bool is_ours(const OSSL_PARAM *parameter)

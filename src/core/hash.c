@@ -2,7 +2,7 @@
 
 static const struct mode *mode_of(const struct hash *hash)
 {
-    return hash->plan->digest->mode;
+    return hash->plan->algorithm->mode;
 }
 
 /* Wipes what an earlier message left beyond these many bytes, so that later calls need not. */
@@ -70,7 +70,7 @@ enum hash_status hash_final(struct hash *hash, uint8_t *out, size_t room)
     if (!out) {
         return HASH_NULL_POINTER;
     }
-    if (room < hash_digest(hash)->size) {
+    if (room < hash_algorithm(hash)->size) {
         return HASH_OUTPUT_TOO_SMALL;
     }
     hash->finished = true;
@@ -78,9 +78,9 @@ enum hash_status hash_final(struct hash *hash, uint8_t *out, size_t room)
     return HASH_OK;
 }
 
-bool digest_is_merkle(const struct digest *digest)
+bool algorithm_is_merkle(const struct algorithm *algorithm)
 {
-    return digest->mode->merkle != NULL;
+    return algorithm->mode->merkle != NULL;
 }
 
 struct tree_parameters hash_parameters(const struct hash *hash)

@@ -37,13 +37,13 @@ enum hash_status hash_update(struct hash *hash, const uint8_t *input, size_t siz
 /* Writes digest->size bytes. */
 enum hash_status hash_final(struct hash *hash, uint8_t *out, size_t room);
 
-static inline const struct digest *hash_digest(const struct hash *hash)
+static inline const struct algorithm *hash_algorithm(const struct hash *hash)
 {
-    return hash->plan->digest;
+    return hash->plan->algorithm;
 }
 
 /* The rest is for Merkle trees, which alone have parameters and leaves. */
-bool digest_is_merkle(const struct digest *digest);
+bool algorithm_is_merkle(const struct algorithm *algorithm);
 
 /* The salt points into the hash. */
 struct tree_parameters hash_parameters(const struct hash *hash);

@@ -13,50 +13,51 @@ void plan_start_selection(struct selection *selection, cpu_features disabled)
     selection->verdict_count = 0;
 }
 
-struct need plan_need(const struct digest *digest, enum shape shape)
+struct need plan_need(const struct algorithm *algorithm, enum shape shape)
 {
-    return (struct need){digest->primitive->id, shape, shape == SHAPE_LANES ? digest->lanes : 1,
-                         digest->forgoes};
+    return (struct need){algorithm->primitive->id, shape,
+                         shape == SHAPE_LANES ? algorithm->lanes : 1, algorithm->forgoes};
 }
 
 static bool add_shape(struct plan *plan, enum shape shape, struct selection *selection)
 {
-    const struct need need = plan_need(plan->digest, shape);
+    const struct need need = plan_need(plan->algorithm, shape);
 
     return select_ladder(&plan->ladders[shape], selection, &need);
 }
 
-bool plan_make(struct plan *plan, const struct digest *digest, struct selection *selection)
+bool plan_make(struct plan *plan, const struct algorithm *algorithm, struct selection *selection)
 {
     static const struct need hirose = {PRIMITIVE_HIROSE_DBL, SHAPE_STREAM, 1, 0};
-    const enum shape shape = digest->mode->shape;
+    const enum shape shape = algorithm->mode->shape;
 
-    *plan = (struct plan){.digest = digest, .hash_size = plan_hash_size(digest)};
+    *plan = (struct plan){.algorithm = algorithm, .hash_size = plan_hash_size(algorithm)};
     return add_shape(plan, SHAPE_STREAM, selection) &&
            (shape == SHAPE_STREAM || add_shape(plan, shape, selection)) &&
-           (digest->primitive->output != OUTPUT_BY_HIROSE ||
+           (algorithm->primitive->output != OUTPUT_BY_HIROSE ||
             select_ladder(&plan->finisher, selection, &hirose));
 }
 
 bool plan_add_queue(struct plan *plan, struct selection *selection)
 {
-    const enum primitive_id primitive = plan->digest->primitive->id;
+    const enum primitive_id primitive = plan->algorithm->primitive->id;
     const bool is_sha2 = primitive == PRIMITIVE_SHA256 || primitive == PRIMITIVE_SHA512;
 
-    return is_sha2 && plan->digest->mode == &chain_mode && add_shape(plan, SHAPE_MANY, selection);
+    return is_sha2 && plan->algorithm->mode == &chain_mode &&
+           add_shape(plan, SHAPE_MANY, selection);
 }
 
-size_t plan_hash_size(const struct digest *digest)
+size_t plan_hash_size(const struct algorithm *algorithm)
 {
-    return sizeof(struct hash) + digest->mode->memory_size(digest);
+    return sizeof(struct hash) + algorithm->mode->memory_size(algorithm);
 }
 
 size_t plan_largest_hash_size(void)
 {
     size_t largest = sizeof(struct hash);
 
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        const size_t size = plan_hash_size(&digests[id]);
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        const size_t size = plan_hash_size(&algorithms[id]);
         largest = size > largest ? size : largest;
     }
     return largest;
@@ -77,21 +78,22 @@ bool plan_check_kernels(const struct plan *plan)
     bool passed = check_ladder(&plan->finisher, 1);
 
     for (int shape = 0; shape < SHAPE_COUNT; shape++) {
-        passed = passed && check_ladder(&plan->ladders[shape], plan->digest->lanes);
+        passed = passed && check_ladder(&plan->ladders[shape], plan->algorithm->lanes);
     }
     return passed;
 }
 
 const char *plan_backend(const struct plan *plan)
 {
-    const struct kernel *kernel = plan->ladders[plan->digest->mode->shape].rungs[0].kernel;
+    const struct kernel *kernel = plan->ladders[plan->algorithm->mode->shape].rungs[0].kernel;
 
     return (kernel ? kernel : plan->ladders[SHAPE_STREAM].rungs[0].kernel)->backend;
 }
 
-const char *plan_fallback(const struct selection *selection, const struct digest *digest, int n)
+const char *plan_fallback(const struct selection *selection, const struct algorithm *algorithm,
+                          int n)
 {
-    const struct need need = plan_need(digest, digest->mode->shape);
+    const struct need need = plan_need(algorithm, algorithm->mode->shape);
 
     for (int i = 0; i < selection->verdict_count; i++) {
         const struct verdict *verdict = &selection->verdicts[i];

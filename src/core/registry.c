@@ -7,7 +7,7 @@
 #include "mode/lanes.h"
 #include "mode/mode.h"
 
-#define DIGEST(id, name, mode, primitive, iv, lanes, size, ...)                                    \
+#define ALGORITHM(id, name, mode, primitive, iv, lanes, size, ...)                                 \
     _Static_assert((size) <= (int)MAX_DIGEST_SIZE && (size) <= (int)OUTPUT_SIZE_##primitive &&     \
                        sizeof(name) <= MAX_NAME_SIZE,                                              \
                    #id " is too large");                                                           \
@@ -16,14 +16,14 @@
                    #id " truncates a digest that is not a state");                                 \
     _Static_assert((lanes) == 1 || LANES_FIT(lanes, primitive, size), #id " does not fit "         \
                                                                           "lanes.h");
-#include "core/digests.def"
+#include "core/algorithms.def"
 
 #define OWN .offer = OFFER_OWN
 #define OWN_WITHOUT(features) .offer = OFFER_OWN, .forgoes = (features)
 #define DROP_IN(setting, names) .offer = OFFER_##setting, .aliases = (names)
 
-const struct digest digests[DIGEST_COUNT] = {
-#define DIGEST(ID, NAME, MODE, PRIMITIVE, IV, LANES, SIZE, HMAC_BLOCK, STANDING, ANSWER, ...)      \
+const struct algorithm algorithms[ALGORITHM_COUNT] = {
+#define ALGORITHM(ID, NAME, MODE, PRIMITIVE, IV, LANES, SIZE, HMAC_BLOCK, STANDING, ANSWER, ...)   \
     {.name = (NAME),                                                                               \
      .mode = &MODE##_mode,                                                                         \
      .primitive = &primitives[PRIMITIVE_##PRIMITIVE],                                              \
@@ -34,7 +34,7 @@ const struct digest digests[DIGEST_COUNT] = {
      .standing = STANDING_##STANDING,                                                              \
      .known_answer = UINT64_C(ANSWER),                                                             \
      __VA_ARGS__},
-#include "core/digests.def"
+#include "core/algorithms.def"
 };
 
 static bool is_listed(const char *name, const char *list)
@@ -49,11 +49,12 @@ static bool is_listed(const char *name, const char *list)
     return false;
 }
 
-const struct digest *digest_find(const char *name)
+const struct algorithm *algorithm_find(const char *name)
 {
-    for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
-        if (is_listed(name, digest->name) || is_listed(name, digest->aliases)) {
-            return digest;
+    for (const struct algorithm *algorithm = algorithms; algorithm < algorithms + ALGORITHM_COUNT;
+         algorithm++) {
+        if (is_listed(name, algorithm->name) || is_listed(name, algorithm->aliases)) {
+            return algorithm;
         }
     }
     return NULL;

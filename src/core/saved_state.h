@@ -4,7 +4,7 @@
 
 #include "core/hash.h"
 
-size_t saved_state_size(const struct digest *digest);
+size_t saved_state_size(const struct algorithm *algorithm);
 
 /* Writes saved_state_size() bytes. */
 enum hash_status hash_save(const struct hash *hash, uint8_t *out, size_t room);

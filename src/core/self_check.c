@@ -111,9 +111,9 @@ bool self_check_kernel(const struct kernel *kernel, size_t lanes)
                : run_sixteen_streams(kernel, primitive, lanes) == primitive->answer_for_sixteen;
 }
 
-bool self_check_digest(const struct plan *plan, void *scratch)
+bool self_check_algorithm(const struct plan *plan, void *scratch)
 {
-    const struct digest *digest = plan->digest;
+    const struct algorithm *algorithm = plan->algorithm;
     struct hash *hash = scratch;
     uint8_t period[PERIOD];
     uint8_t out[MAX_DIGEST_SIZE];
@@ -121,12 +121,12 @@ bool self_check_digest(const struct plan *plan, void *scratch)
     write_pattern(period, PERIOD);
     hash_create(hash, plan);
     hash_init(hash);
-    for (size_t left = digest->mode->check_length, size; left > 0; left -= size) {
+    for (size_t left = algorithm->mode->check_length, size; left > 0; left -= size) {
         size = left < PERIOD ? left : PERIOD;
         hash_update(hash, period, size);
     }
     const bool finished = hash_final(hash, out, sizeof out) == HASH_OK;
     hash_wipe(hash);
-    return finished &&
-           self_check_fingerprint(FINGERPRINT_START, out, digest->size) == digest->known_answer;
+    return finished && self_check_fingerprint(FINGERPRINT_START, out, algorithm->size) ==
+                           algorithm->known_answer;
 }

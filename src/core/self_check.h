@@ -5,7 +5,7 @@
 #ifndef AESHASH_CORE_SELF_CHECK_H
 #define AESHASH_CORE_SELF_CHECK_H
 
-#include "mode/digest.h"
+#include "mode/algorithm.h"
 
 /*
  * A kernel's stream number i has its state from byte i of the pattern on, and its blocks from byte
@@ -22,9 +22,9 @@ uint64_t self_check_fingerprint(uint64_t fingerprint, const uint8_t *bytes, size
 bool self_check_kernel(const struct kernel *kernel, size_t lanes);
 
 /*
- * Whether the digest as a whole, over its mode's check_length bytes, gives digests.def's answer.
+ * Whether the digest as a whole, over its mode's check_length bytes, gives algorithms.def's answer.
  * `scratch` has plan->hash_size bytes.
  */
-bool self_check_digest(const struct plan *plan, void *scratch);
+bool self_check_algorithm(const struct plan *plan, void *scratch);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "mode/digest.h"
+#include "mode/algorithm.h"
 
 #define CPU_DISABLE_VARIABLE "AESHASH_CPU_DISABLE"
 #define CPU_DISABLE_KEY "cpu_disable"

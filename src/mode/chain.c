@@ -7,7 +7,7 @@ INLINE void advance_chain(const struct plan *plan, uint8_t *state, const uint8_t
                           size_t size)
 {
     ladder_pick(&plan->ladders[SHAPE_STREAM], size, 1)
-        ->stream(state, blocks, divide_by_power(size, plan->digest->primitive->block_size));
+        ->stream(state, blocks, divide_by_power(size, plan->algorithm->primitive->block_size));
 }
 
 void chain_advance(const struct plan *plan, uint8_t *state, const uint8_t *blocks, size_t size)
@@ -18,7 +18,7 @@ void chain_advance(const struct plan *plan, uint8_t *state, const uint8_t *block
 INLINE void absorb_blocks(const struct plan *plan, uint8_t *chain, uint64_t length,
                           const uint8_t *input, size_t size)
 {
-    const struct primitive *primitive = plan->digest->primitive;
+    const struct primitive *primitive = plan->algorithm->primitive;
 
     absorb_stripes(advance_chain, plan, primitive->block_size, chain, chain + primitive->state_size,
                    length, input, size);
@@ -63,7 +63,7 @@ INLINE void fill_chunks(uint8_t *at, const uint8_t *end, chunk first, chunk last
 
 INLINE void pad_chain(const struct plan *plan, uint8_t *state, uint64_t length)
 {
-    const struct primitive *primitive = plan->digest->primitive;
+    const struct primitive *primitive = plan->algorithm->primitive;
     const size_t block = primitive->block_size;
     const size_t used = (size_t)length & (block - 1);
     const struct kernel *kernel = ladder_pick(&plan->ladders[SHAPE_STREAM], block, 1);
@@ -107,7 +107,7 @@ INLINE void copy_as_stored(uint8_t *to, const uint8_t *from, size_t size)
 INLINE const uint8_t *output_of(const struct plan *plan, advance_fn *advance, size_t lanes,
                                 uint8_t *state, uint8_t *scratch)
 {
-    const struct primitive *primitive = plan->digest->primitive;
+    const struct primitive *primitive = plan->algorithm->primitive;
     const size_t size = lanes * primitive->output_size;
     const size_t rate = lanes * primitive->block_size;
 
@@ -147,16 +147,16 @@ void chain_finish(const struct plan *plan, uint8_t *chain, uint64_t length, uint
 
     const uint8_t *digest = output_of(plan, advance_chain, 1, chain, out);
     if (digest != out) {
-        copy_as_stored(out, digest, plan->digest->size);
+        copy_as_stored(out, digest, plan->algorithm->size);
     }
 }
 
 static size_t start_chain(struct hash *hash)
 {
-    const struct digest *digest = hash->plan->digest;
+    const struct algorithm *algorithm = hash->plan->algorithm;
 
-    memcpy(HASH_MEMORY(hash), digest->iv, digest->primitive->state_size);
-    return stripes_memory_size(digest);
+    memcpy(HASH_MEMORY(hash), algorithm->iv, algorithm->primitive->state_size);
+    return stripes_memory_size(algorithm);
 }
 
 static void absorb_chain(struct hash *hash, const uint8_t *input, size_t size)

@@ -14,9 +14,9 @@ enum { FIXED_SIZE = offsetof(struct fsverity, batches.bytes) };
 /* A saved state: log2 of the block size, the salt's size, the salt, and each level's chain. */
 enum { SAVED_SALT_SIZE_AT = 1, SAVED_SALT_AT = 2, SAVED_LEVELS_AT = SAVED_SALT_AT + MAX_SALT_SIZE };
 
-static size_t fsverity_size(const struct digest *digest)
+static size_t fsverity_size(const struct algorithm *algorithm)
 {
-    (void)digest;
+    (void)algorithm;
     return sizeof(struct fsverity);
 }
 
@@ -85,7 +85,7 @@ static void append_leaves(struct hash *hash, const uint8_t *leaves, size_t count
     const struct merkle_call call = begin_call(hash, 0);
 
     merkle_flush(&call, 0);
-    merkle_append(&call, 1, leaves, count * hash->plan->digest->size);
+    merkle_append(&call, 1, leaves, count * hash->plan->algorithm->size);
     end_call(hash, &call);
 }
 
@@ -93,40 +93,40 @@ static void append_leaves(struct hash *hash, const uint8_t *leaves, size_t count
 static void finish_fsverity(struct hash *hash, uint8_t *out)
 {
     enum { VERSION = 1, LENGTH_AT = 8, ROOT_AT = 16, SALT_AT = 80, DESCRIPTOR_SIZE = 256 };
-    const struct digest *digest = hash->plan->digest;
+    const struct algorithm *algorithm = hash->plan->algorithm;
     const struct fsverity *verity = HASH_MEMORY(hash);
     const struct merkle_call call = begin_call(hash, 0);
     uint8_t chain[MAX_CHAIN_SIZE];
     uint8_t descriptor[DESCRIPTOR_SIZE] = {
         VERSION,
-        digest->primitive->id == PRIMITIVE_SHA256 ? 1 : 2,
+        algorithm->primitive->id == PRIMITIVE_SHA256 ? 1 : 2,
         (uint8_t)__builtin_ctz(verity->tree.block_size),
         verity->salt_size,
     };
 
     store_le64(descriptor + LENGTH_AT, hash->length);
     if (hash->length > 0) {
-        memcpy(descriptor + ROOT_AT, merkle_root(&call, hash->length), digest->size);
+        memcpy(descriptor + ROOT_AT, merkle_root(&call, hash->length), algorithm->size);
     }
     memcpy(descriptor + SALT_AT, verity->salt, MAX_SALT_SIZE);
     end_call(hash, &call);
 
-    memcpy(chain, digest->iv, digest->primitive->state_size);
+    memcpy(chain, algorithm->iv, algorithm->primitive->state_size);
     chain_absorb(hash->plan, chain, 0, descriptor, sizeof descriptor);
     chain_finish(hash->plan, chain, sizeof descriptor, out);
     wipe(descriptor, sizeof descriptor);
     wipe(chain, sizeof chain);
 }
 
-static size_t saved_fsverity_size(const struct digest *digest)
+static size_t saved_fsverity_size(const struct algorithm *algorithm)
 {
-    return SAVED_LEVELS_AT + MERKLE_LEVELS * stripes_memory_size(digest);
+    return SAVED_LEVELS_AT + MERKLE_LEVELS * stripes_memory_size(algorithm);
 }
 
 /* What waits is hashed into a copy of the tree, so that the result does not show the batching. */
 static void save_fsverity(const struct hash *hash, uint8_t *out)
 {
-    const struct digest *digest = hash->plan->digest;
+    const struct algorithm *algorithm = hash->plan->algorithm;
     const struct fsverity *verity = HASH_MEMORY(hash);
     struct merkle tree = verity->tree;
     const struct merkle_call call = {.plan = hash->plan, .tree = &tree};
@@ -141,8 +141,8 @@ static void save_fsverity(const struct hash *hash, uint8_t *out)
     for (int level = 0; level < MERKLE_LEVELS; level++) {
         const struct merkle_level *open = &tree.levels[level];
         if (open->filled > 0) {
-            memcpy(out + SAVED_LEVELS_AT + level * stripes_memory_size(digest), open->chain,
-                   state_size_of(digest) + open->filled % stripe_size_of(digest));
+            memcpy(out + SAVED_LEVELS_AT + level * stripes_memory_size(algorithm), open->chain,
+                   state_size_of(algorithm) + open->filled % stripe_size_of(algorithm));
         }
     }
     wipe(&tree, sizeof tree);
@@ -150,8 +150,8 @@ static void save_fsverity(const struct hash *hash, uint8_t *out)
 
 static size_t restore_fsverity(struct hash *hash, uint64_t length, const uint8_t *in)
 {
-    const struct digest *digest = hash->plan->digest;
-    const size_t chain_size = stripes_memory_size(digest);
+    const struct algorithm *algorithm = hash->plan->algorithm;
+    const size_t chain_size = stripes_memory_size(algorithm);
     const int log_size = in[0];
     const struct tree_parameters parameters = {log_size < 64 ? UINT64_C(1) << log_size : 0,
                                                in + SAVED_SALT_AT, in[SAVED_SALT_SIZE_AT]};
@@ -165,7 +165,7 @@ static size_t restore_fsverity(struct hash *hash, uint64_t length, const uint8_t
         struct merkle_level *open = &verity->tree.levels[level];
         open->filled = (uint32_t)(length & (parameters.block_size - 1));
         memcpy(open->chain, in + SAVED_LEVELS_AT + level * chain_size, chain_size);
-        length = (length >> log_size) * digest->size;
+        length = (length >> log_size) * algorithm->size;
     }
     return FIXED_SIZE;
 }

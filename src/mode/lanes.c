@@ -23,7 +23,7 @@ INLINE void fill_lanes(size_t unit, uint8_t *row, size_t first, size_t end, cons
     }
 }
 
-INLINE void fill_with_iv(size_t unit, const struct digest *tree, uint8_t *state)
+INLINE void fill_with_iv(size_t unit, const struct algorithm *tree, uint8_t *state)
 {
     const uint8_t *const end = tree->iv + tree->primitive->state_size;
     const size_t lanes = tree->lanes;
@@ -37,7 +37,7 @@ INLINE void fill_with_iv(size_t unit, const struct digest *tree, uint8_t *state)
 
 static size_t start_lanes(struct hash *hash)
 {
-    const struct digest *tree = hash->plan->digest;
+    const struct algorithm *tree = hash->plan->algorithm;
 
     WITH_CONSTANT_UNIT(fill_with_iv, tree, HASH_MEMORY(hash));
     return stripes_memory_size(tree);
@@ -46,7 +46,7 @@ static size_t start_lanes(struct hash *hash)
 static void advance_lanes(const struct plan *plan, uint8_t *state, const uint8_t *stripes,
                           size_t size)
 {
-    const struct digest *tree = plan->digest;
+    const struct algorithm *tree = plan->algorithm;
 
     ladder_pick(&plan->ladders[SHAPE_LANES], size, 1)
         ->lanes(state, stripes, divide_by_power(size, stripe_size_of(tree)), tree->lanes);
@@ -54,7 +54,7 @@ static void advance_lanes(const struct plan *plan, uint8_t *state, const uint8_t
 
 static void absorb_lanes(struct hash *hash, const uint8_t *input, size_t size)
 {
-    const struct digest *tree = hash->plan->digest;
+    const struct algorithm *tree = hash->plan->algorithm;
     uint8_t *state = HASH_MEMORY(hash);
 
     absorb_stripes(advance_lanes, hash->plan, stripe_size_of(tree), state,
@@ -62,7 +62,7 @@ static void absorb_lanes(struct hash *hash, const uint8_t *input, size_t size)
 }
 
 /* Puts the length into the last 8 bytes of the blocks of lanes `first` to `end - 1`. */
-INLINE void put_length(size_t unit, const struct digest *tree, uint8_t *stripe, size_t first,
+INLINE void put_length(size_t unit, const struct algorithm *tree, uint8_t *stripe, size_t first,
                        size_t end, uint64_t length)
 {
     const size_t row_size = tree->lanes * unit;
@@ -89,7 +89,7 @@ struct run {
  * A lane whose padding does not fit takes a second block. Lengths fall from lane to lane, so
  * these lanes come first. The others run along, and then get their states back.
  */
-INLINE void pad_lanes(size_t unit, const struct digest *tree, const struct plan *plan,
+INLINE void pad_lanes(size_t unit, const struct algorithm *tree, const struct plan *plan,
                       uint8_t *state, uint8_t *stripe, uint64_t length)
 {
     const size_t lanes = tree->lanes;
@@ -149,7 +149,7 @@ INLINE void pad_lanes(size_t unit, const struct digest *tree, const struct plan 
 }
 
 /* Turns a grid of digests into one digest after another. */
-INLINE void join(size_t unit, const struct digest *tree, uint8_t *restrict joined,
+INLINE void join(size_t unit, const struct algorithm *tree, uint8_t *restrict joined,
                  const uint8_t *restrict grid)
 {
     const size_t lanes = tree->lanes;
@@ -168,7 +168,7 @@ INLINE void join(size_t unit, const struct digest *tree, uint8_t *restrict joine
 static void finish_lanes(struct hash *hash, uint8_t *out)
 {
     const struct plan *plan = hash->plan;
-    const struct digest *tree = plan->digest;
+    const struct algorithm *tree = plan->algorithm;
     const size_t joined_size = tree->lanes * tree->size;
     uint8_t *state = HASH_MEMORY(hash);
     struct {

@@ -4,7 +4,7 @@
 
 static void advance_alone(const struct plan *plan, const struct streams *streams, size_t i)
 {
-    const size_t state_size = plan->digest->primitive->state_size;
+    const size_t state_size = plan->algorithm->primitive->state_size;
 
     chain_advance(plan, streams->states[i], streams->blocks[i], streams->size);
     if (streams->length > 0) {
@@ -17,7 +17,7 @@ static void advance_alone(const struct plan *plan, const struct streams *streams
 
 void many_advance(const struct plan *plan, struct streams *streams)
 {
-    const struct primitive *primitive = plan->digest->primitive;
+    const struct primitive *primitive = plan->algorithm->primitive;
     const void *padding = streams->length > 0 ? expanded_padding(primitive, streams->length) : NULL;
     const size_t blocks = divide_by_power(streams->size, primitive->block_size);
     const size_t count = streams->count;

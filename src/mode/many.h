@@ -2,7 +2,7 @@
 #ifndef AESHASH_MODE_MANY_H
 #define AESHASH_MODE_MANY_H
 
-#include "mode/digest.h"
+#include "mode/algorithm.h"
 
 /* Streams that all take the same number of bytes, in whole blocks. */
 struct streams {

@@ -12,11 +12,11 @@ static size_t least(size_t a, size_t b)
 void merkle_start(const struct plan *plan, struct merkle *tree,
                   const struct tree_parameters *parameters)
 {
-    const struct primitive *primitive = plan->digest->primitive;
+    const struct primitive *primitive = plan->algorithm->primitive;
 
     tree->block_size = (uint32_t)parameters->block_size;
     tree->prefix_size = parameters->salt_size > 0 ? (uint32_t)primitive->block_size : 0;
-    memcpy(tree->primed, plan->digest->iv, primitive->state_size);
+    memcpy(tree->primed, plan->algorithm->iv, primitive->state_size);
     if (tree->prefix_size > 0) {
         uint8_t prefix[MAX_BLOCK_SIZE] = {0};
         memcpy(prefix, parameters->salt, parameters->salt_size);
@@ -40,7 +40,7 @@ struct blocks {
 static void hash_batch(const struct plan *plan, const struct merkle *tree, size_t call_size,
                        struct blocks waited, struct blocks fresh, uint8_t *digests)
 {
-    const size_t digest_size = plan->digest->size;
+    const size_t digest_size = plan->algorithm->size;
     const size_t block_size = tree->block_size;
     struct streams streams;
 
@@ -64,7 +64,7 @@ void merkle_hash_blocks(const struct plan *plan, const struct merkle *tree, size
         const struct blocks left = {blocks + done * tree->block_size,
                                     least(count - done, MAX_LANES), count - done};
         hash_batch(plan, tree, call_size, (struct blocks){0}, left,
-                   digests + done * plan->digest->size);
+                   digests + done * plan->algorithm->size);
     }
 }
 
@@ -73,7 +73,7 @@ static size_t extend_block(const struct merkle_call *call, int level, const uint
                            size_t size)
 {
     const struct merkle *tree = call->tree;
-    const size_t digest_size = call->plan->digest->size;
+    const size_t digest_size = call->plan->algorithm->size;
     struct merkle_level *open = &call->tree->levels[level];
 
     size = least(size, tree->block_size - open->filled);
@@ -95,7 +95,7 @@ static size_t extend_block(const struct merkle_call *call, int level, const uint
 static void take_batch(const struct merkle_call *call, int level, struct blocks waited,
                        struct blocks fresh)
 {
-    const size_t size = (waited.taken + fresh.taken) * call->plan->digest->size;
+    const size_t size = (waited.taken + fresh.taken) * call->plan->algorithm->size;
     uint8_t digests[MAX_LANES * MAX_DIGEST_SIZE];
 
     hash_batch(call->plan, call->tree, call->size, waited, fresh, digests);
@@ -214,17 +214,18 @@ static void close_level(const struct merkle_call *call, int level)
 
 const uint8_t *merkle_root(const struct merkle_call *call, uint64_t length)
 {
-    const struct digest *digest = call->plan->digest;
+    const struct algorithm *algorithm = call->plan->algorithm;
     const size_t block_size = call->tree->block_size;
     int level = 0;
 
     do {
         close_level(call, level++);
-        length = ((length + block_size - 1) >> __builtin_ctz((unsigned)block_size)) * digest->size;
-    } while (length > digest->size);
+        length =
+            ((length + block_size - 1) >> __builtin_ctz((unsigned)block_size)) * algorithm->size;
+    } while (length > algorithm->size);
 
     /* One digest is less than a block of SHA-2, so it is still in the chain's buffer. */
     merkle_flush(call, level);
-    return call->tree->levels[level].chain + digest->primitive->state_size;
+    return call->tree->levels[level].chain + algorithm->primitive->state_size;
 }
 /* NOLINTEND(misc-no-recursion) */

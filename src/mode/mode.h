@@ -2,7 +2,7 @@
 #ifndef AESHASH_MODE_MODE_H
 #define AESHASH_MODE_MODE_H
 
-#include "mode/digest.h"
+#include "mode/algorithm.h"
 
 /* The longest message whose length in bits fits in 64. */
 #define HASH_MAX_LENGTH ((UINT64_C(1) << 61) - 1)
@@ -75,7 +75,7 @@ struct merkle_mode {
 struct mode {
     enum shape shape;    /* of the kernel that takes long messages. All modes run one stream too */
     size_t check_length; /* of a short message that reaches all its parts */
-    size_t (*memory_size)(const struct digest *digest);
+    size_t (*memory_size)(const struct algorithm *algorithm);
 
     /* Returns how much of the memory is in use now. Whatever uses more raises hash->used. */
     size_t (*start)(struct hash *hash);
@@ -86,7 +86,7 @@ struct mode {
 
     /* The body of a saved state, which depends on the message alone. `out` comes zeroed. */
     uint8_t saved_version;
-    size_t (*saved_size)(const struct digest *digest);
+    size_t (*saved_size)(const struct algorithm *algorithm);
     void (*save)(const struct hash *hash, uint8_t *out);
 
     /* As start(), from a body. Returns 0, having changed nothing, if that is impossible. */

@@ -74,7 +74,7 @@ static bool find_run(struct queue_lane *lane, const struct primitive *primitive)
 
 static void go_on(struct queue *queue, int lane)
 {
-    if (find_run(&queue->lanes[lane], queue->plan->digest->primitive)) {
+    if (find_run(&queue->lanes[lane], queue->plan->algorithm->primitive)) {
         queue->busy |= bit_of(lane);
     } else {
         queue->busy &= ~bit_of(lane);
@@ -84,11 +84,11 @@ static void go_on(struct queue *queue, int lane)
 
 void queue_feed(struct queue *queue, int lane, const uint8_t *piece, size_t size, bool last)
 {
-    const struct digest *digest = queue->plan->digest;
+    const struct algorithm *algorithm = queue->plan->algorithm;
     struct queue_lane *fed = &queue->lanes[lane];
 
     if (!(queue->begun & bit_of(lane))) {
-        memcpy(fed->chain, digest->iv, digest->primitive->state_size);
+        memcpy(fed->chain, algorithm->iv, algorithm->primitive->state_size);
         fed->length = fed->staged_size = 0;
         fed->padded = false;
         queue->begun |= bit_of(lane);
@@ -107,7 +107,7 @@ static void hash_alone(const struct plan *plan, struct queue_lane *lane)
         chain_absorb(plan, lane->chain, lane->length - lane->piece_size, lane->piece,
                      lane->piece_size);
     }
-    lane->staged_size = (size_t)lane->length & (plan->digest->primitive->block_size - 1);
+    lane->staged_size = (size_t)lane->length & (plan->algorithm->primitive->block_size - 1);
     if (lane->last_piece) {
         chain_finish(plan, lane->chain, lane->length, lane->chain);
         lane->padded = true;
@@ -191,7 +191,7 @@ bool queue_take(struct queue *queue, int lane, uint8_t *digest)
     if (!queue->lanes[lane].padded) {
         return false;
     }
-    memcpy(digest, queue->lanes[lane].chain, queue->plan->digest->size);
+    memcpy(digest, queue->lanes[lane].chain, queue->plan->algorithm->size);
     queue_drop(queue, lane);
     return true;
 }

@@ -9,7 +9,7 @@
 #ifndef AESHASH_MODE_QUEUE_H
 #define AESHASH_MODE_QUEUE_H
 
-#include "mode/digest.h"
+#include "mode/algorithm.h"
 
 enum { QUEUE_IDLE = -1 };
 

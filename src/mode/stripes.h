@@ -9,14 +9,14 @@
 typedef void advance_fn(const struct plan *plan, uint8_t *state, const uint8_t *stripes,
                         size_t size);
 
-static inline size_t state_size_of(const struct digest *digest)
+static inline size_t state_size_of(const struct algorithm *algorithm)
 {
-    return digest->lanes * digest->primitive->state_size;
+    return algorithm->lanes * algorithm->primitive->state_size;
 }
 
-static inline size_t stripe_size_of(const struct digest *digest)
+static inline size_t stripe_size_of(const struct algorithm *algorithm)
 {
-    return digest->lanes * digest->primitive->block_size;
+    return algorithm->lanes * algorithm->primitive->block_size;
 }
 
 /* Stripes and blocks are powers of two, and a division would show in a short message's time. */
@@ -54,9 +54,9 @@ INLINE void absorb_stripes(advance_fn *advance, const struct plan *plan, size_t 
 }
 
 /* Parts of a `struct mode` whose memory and saved state are both a state and then a stripe. */
-static inline size_t stripes_memory_size(const struct digest *digest)
+static inline size_t stripes_memory_size(const struct algorithm *algorithm)
 {
-    return state_size_of(digest) + stripe_size_of(digest);
+    return state_size_of(algorithm) + stripe_size_of(algorithm);
 }
 
 void stripes_save(const struct hash *hash, uint8_t *out);

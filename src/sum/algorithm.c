@@ -10,8 +10,8 @@ static const struct tree_parameters *tree_parameters;
 
 static struct slot {
     bool tried, works;
-    struct algorithm algorithm;
-} slots[DIGEST_COUNT];
+    struct method algorithm;
+} slots[ALGORITHM_COUNT];
 
 void algorithms_start(const struct tree_parameters *tree)
 {
@@ -26,7 +26,7 @@ void algorithms_start(const struct tree_parameters *tree)
     tree_parameters = tree;
 }
 
-static bool make(struct algorithm *algorithm, const struct digest *digest)
+static bool make(struct method *algorithm, const struct algorithm *digest)
 {
     struct plan *plan = &algorithm->plan;
 
@@ -34,21 +34,21 @@ static bool make(struct algorithm *algorithm, const struct digest *digest)
         return false;
     }
     algorithm->has_queue = plan_add_queue(plan, &selection);
-    algorithm->tree = digest_is_merkle(digest) ? tree_parameters : NULL;
+    algorithm->tree = algorithm_is_merkle(digest) ? tree_parameters : NULL;
     for (int i = 0; plan_fallback(&selection, digest, i); i++) {
         complain(tag_of(digest), "the back end %s failed its self-check, and is not used",
                  plan_fallback(&selection, digest, i));
     }
 
     void *scratch = reallocate(NULL, plan->hash_size);
-    const bool works = self_check_digest(plan, scratch);
+    const bool works = self_check_algorithm(plan, scratch);
     free(scratch);
     return works;
 }
 
-const struct algorithm *algorithm_for(const struct digest *digest)
+const struct method *algorithm_for(const struct algorithm *digest)
 {
-    struct slot *slot = &slots[digest_id(digest)];
+    struct slot *slot = &slots[algorithm_id(digest)];
 
     if (!slot->tried) {
         slot->tried = true;
@@ -69,9 +69,10 @@ void algorithms_list(void)
 {
     print_row("Digest", "Standing", "Back end");
     for (enum standing standing = STANDING_STANDARD; standing <= STANDING_BROKEN; standing++) {
-        for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
+        for (const struct algorithm *digest = algorithms; digest < algorithms + ALGORITHM_COUNT;
+             digest++) {
             if (digest->standing == standing) {
-                const struct algorithm *algorithm = algorithm_for(digest);
+                const struct method *algorithm = algorithm_for(digest);
 
                 print_row(tag_of(digest), standing_name(standing),
                           algorithm ? plan_backend(&algorithm->plan) : "none");

@@ -5,7 +5,7 @@
 #include "aeshash.h"
 
 /* Constant once made, so threads share it. */
-struct algorithm {
+struct method {
     struct plan plan;
     bool has_queue;
     const struct tree_parameters *tree; /* NULL but for fs-verity */
@@ -15,7 +15,7 @@ struct algorithm {
 void algorithms_start(const struct tree_parameters *tree);
 
 /* Makes it at the first call. NULL if it fails its self-check. For the main thread only. */
-const struct algorithm *algorithm_for(const struct digest *digest);
+const struct method *algorithm_for(const struct algorithm *digest);
 
 /* Prints every digest with its standing and back end. */
 void algorithms_list(void);

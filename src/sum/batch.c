@@ -18,7 +18,7 @@ bool batch_is_full(const struct batch *batch)
     return !batch_is_empty(batch) && file_count(batch) == batch->queue.lane_count;
 }
 
-bool batch_suits(const struct batch *batch, const struct algorithm *algorithm)
+bool batch_suits(const struct batch *batch, const struct method *algorithm)
 {
     return algorithm->has_queue && (batch_is_empty(batch) || batch->queue.plan == &algorithm->plan);
 }

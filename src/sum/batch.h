@@ -26,7 +26,7 @@ static inline bool batch_is_empty(const struct batch *batch)
 bool batch_is_full(const struct batch *batch);
 
 /* Whether the algorithm has a queue, and the files here use the same. */
-bool batch_suits(const struct batch *batch, const struct algorithm *algorithm);
+bool batch_suits(const struct batch *batch, const struct method *algorithm);
 
 /* Takes over an open input that suits it. It is not full. */
 void batch_add(struct batch *batch, const struct input *input);

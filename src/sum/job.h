@@ -19,8 +19,8 @@ typedef void job_report(const struct job *job);
 struct job {
     struct job *next;
     job_report *report;
-    const struct algorithm *algorithm; /* NULL if there is nothing to hash */
-    bool found_in_folder;              /* so it must still be a regular file, and no link */
+    const struct method *algorithm; /* NULL if there is nothing to hash */
+    bool found_in_folder;           /* so it must still be a regular file, and no link */
     bool finished;
     int error;
     uint8_t digest[MAX_DIGEST_SIZE];

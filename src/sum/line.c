@@ -25,7 +25,7 @@ static const struct alias fsverity_prefixes[] = {
     {"sha512:", "FSVERITY-SHA512"},
 };
 
-const char *tag_of(const struct digest *digest)
+const char *tag_of(const struct algorithm *digest)
 {
     for (int i = 0; i < COUNT_OF(coreutils_tags); i++) {
         if (strcmp(digest->name, coreutils_tags[i].digest) == 0) {
@@ -127,14 +127,14 @@ static bool parse_fsverity(struct cursor *cursor, struct entry *entry)
     return take_digest(cursor, entry) && skip(cursor, " ") && cursor->at < cursor->end;
 }
 
-static const struct digest *take_tag(struct cursor *cursor)
+static const struct algorithm *take_tag(struct cursor *cursor)
 {
     char *tag = cursor->at;
 
     cursor->at += strcspn(tag, " (");
     const char after = *cursor->at;
     *cursor->at = '\0';
-    const struct digest *digest = digest_find(tag);
+    const struct algorithm *digest = algorithm_find(tag);
 
     /* To sha256sum, its own tag in small letters is junk. */
     const bool junk = digest && strcasecmp(tag, "SHA256") == 0 && strcmp(tag, "SHA256") != 0;
@@ -191,7 +191,7 @@ static bool parse_any_form(struct line_parser *parser, struct cursor *cursor, st
     }
     for (int i = 0; i < COUNT_OF(fsverity_prefixes); i++) {
         if (skip(cursor, fsverity_prefixes[i].text)) {
-            entry->digest = digest_find(fsverity_prefixes[i].digest);
+            entry->digest = algorithm_find(fsverity_prefixes[i].digest);
             return parse_fsverity(cursor, entry);
         }
     }

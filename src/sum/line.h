@@ -15,14 +15,14 @@
 enum untagged_form { FORM_UNDECIDED, FORM_MARKED, FORM_BARE };
 
 struct line_parser {
-    const struct digest *untagged_digest;
+    const struct algorithm *untagged_digest;
     enum untagged_form form;
 };
 
 enum line_kind { LINE_IGNORED, LINE_JUNK, LINE_ENTRY };
 
 struct entry {
-    const struct digest *digest;
+    const struct algorithm *digest;
     uint8_t expected[MAX_DIGEST_SIZE];
     const char *name;   /* points into the line */
     const char *remark; /* NULL, or what the user should know of this line, even if it is junk */
@@ -33,7 +33,7 @@ enum line_kind parse_line(struct line_parser *parser, char *line, size_t length,
                           struct entry *entry);
 
 /* What a tagged line calls the digest. */
-const char *tag_of(const struct digest *digest);
+const char *tag_of(const struct algorithm *digest);
 
 /* Reads 2 * size digits of either case. Returns false if the text starts with fewer. */
 bool parse_hex(uint8_t *bytes, size_t size, const char *text);

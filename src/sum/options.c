@@ -102,9 +102,9 @@ static unsigned long parse_count(const char *text, unsigned long largest)
     return text[strspn(text, "0123456789")] == '\0' && count <= largest ? count : 0;
 }
 
-static const struct digest *parse_digest(const char *text)
+static const struct algorithm *parse_digest(const char *text)
 {
-    const struct digest *digest = digest_find(text);
+    const struct algorithm *digest = algorithm_find(text);
 
     if (!digest) {
         die(text, "no such digest; see '" PROGRAM " --list'");
@@ -264,7 +264,7 @@ static void refuse_conflicts(const struct options *options, const struct seen *s
     if (!checking && seen->for_checking) {
         die(NULL, "--%s needs --check" SEE_HELP, seen->for_checking);
     }
-    if (!checking && seen->for_trees && !digest_is_merkle(options->digest)) {
+    if (!checking && seen->for_trees && !algorithm_is_merkle(options->digest)) {
         die(NULL, "--%s needs --algorithm fsverity-sha256 or fsverity-sha512", seen->for_trees);
     }
     if (seen->tag && seen->text_after_tag) {
@@ -307,7 +307,7 @@ void options_parse(struct options *options, int argc, char **argv)
     options->operands = argv + optind;
     refuse_conflicts(options, &seen);
 
-    options->style.tagged = seen.tag || (!seen.untagged && !digest_is_drop_in(options->digest));
+    options->style.tagged = seen.tag || (!seen.untagged && !algorithm_is_drop_in(options->digest));
     options->threads = options->sequential ? 1 : options->threads;
     options->progress = options->progress && options->verbosity > SHOW_NOTHING;
 }

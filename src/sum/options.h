@@ -11,7 +11,7 @@ enum verbosity { SHOW_NOTHING, SHOW_FAILURES, SHOW_FILES, SHOW_JUNK };
 
 struct options {
     enum action action;
-    const struct digest *digest;
+    const struct algorithm *digest;
     struct tree_parameters tree;
     uint8_t salt[MAX_SALT_SIZE];
 

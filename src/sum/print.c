@@ -29,7 +29,7 @@ static void put_hex(const uint8_t *bytes, size_t size)
 
 void print_digest(const struct job *job, const struct line_style *style)
 {
-    const struct digest *digest = job->algorithm->plan.digest;
+    const struct algorithm *digest = job->algorithm->plan.algorithm;
     const bool escaped = !style->zero && strpbrk(job->name, ESCAPED_BYTES);
 
     line_begin();

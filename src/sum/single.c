@@ -27,7 +27,7 @@ static void expect_success(struct single *single, enum hash_status status)
 
 void single_begin(struct single *single, const struct input *input)
 {
-    const struct algorithm *algorithm = input->job->algorithm;
+    const struct method *algorithm = input->job->algorithm;
 
     single->busy = true;
     single->input = *input;

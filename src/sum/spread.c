@@ -42,7 +42,7 @@ static off_t chunk_offset(const struct spread *spread, int chunk)
 static size_t hash_chunk(const struct spread *spread, int chunk, uint8_t *piece, uint8_t *leaves)
 {
     const struct single *file = spread->file;
-    const struct algorithm *algorithm = file->input.job->algorithm;
+    const struct method *algorithm = file->input.job->algorithm;
     const size_t size = file->piece_size;
     const size_t blocks = size / algorithm->tree->block_size;
     size_t count = 0;
@@ -53,7 +53,7 @@ static size_t hash_chunk(const struct spread *spread, int chunk, uint8_t *piece,
         if (pread(file->input.descriptor, piece, size, offset) != (ssize_t)size) {
             return 0;
         }
-        hash_leaves(file->hash, piece, blocks, leaves + count * algorithm->plan.digest->size);
+        hash_leaves(file->hash, piece, blocks, leaves + count * algorithm->plan.algorithm->size);
     }
     return count;
 }

@@ -48,7 +48,7 @@ void report_entry(const struct job *job)
         complain(job->name, "%s%s", error_text(job->error),
                  job->error == ENOENT || job->error == ENAMETOOLONG ? why_missing(job->name) : "");
         announce(job, "FAILED open or read", SHOW_FAILURES);
-    } else if (memcmp(job->digest, job->expected, job->algorithm->plan.digest->size) != 0) {
+    } else if (memcmp(job->digest, job->expected, job->algorithm->plan.algorithm->size) != 0) {
         tally.mismatched++;
         announce(job, "FAILED", SHOW_FAILURES);
     } else {

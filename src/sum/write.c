@@ -11,7 +11,7 @@
 
 static struct {
     const struct options *options;
-    const struct algorithm *algorithm;
+    const struct method *algorithm;
     bool failed;
 } run;
 
@@ -56,7 +56,7 @@ static void visit_operand(const char *name)
 
 bool write_list(const struct options *options)
 {
-    const struct digest *digest = options->digest;
+    const struct algorithm *digest = options->digest;
 
     run.options = options;
     run.algorithm = algorithm_for(digest);

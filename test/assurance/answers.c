@@ -4,20 +4,20 @@
 
 enum { FIRST_PART = 1500, LENGTH = 4001 };
 
-static uint8_t answers[DIGEST_COUNT][MAX_DIGEST_SIZE];
+static uint8_t answers[ALGORITHM_COUNT][MAX_DIGEST_SIZE];
 
 int prepare_answers(void **state)
 {
     (void)state;
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        reference_digest(digests[id].name, pattern(), LENGTH, answers[id]);
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        reference_digest(algorithms[id].name, pattern(), LENGTH, answers[id]);
     }
     return 0;
 }
 
-EVP_MD_CTX *begin_message(OSSL_LIB_CTX *library, const struct digest *digest)
+EVP_MD_CTX *begin_message(OSSL_LIB_CTX *library, const struct algorithm *algorithm)
 {
-    EVP_MD *md = EVP_MD_fetch(library, digest->name, "provider=aeshash");
+    EVP_MD *md = EVP_MD_fetch(library, algorithm->name, "provider=aeshash");
     EVP_MD_CTX *context = EVP_MD_CTX_new();
     const bool begun = md && context && EVP_DigestInit_ex2(context, md, NULL) &&
                        EVP_DigestUpdate(context, pattern(), FIRST_PART);
@@ -30,7 +30,7 @@ EVP_MD_CTX *begin_message(OSSL_LIB_CTX *library, const struct digest *digest)
     return context;
 }
 
-bool copy_ends_right(const EVP_MD_CTX *begun, const struct digest *digest)
+bool copy_ends_right(const EVP_MD_CTX *begun, const struct algorithm *algorithm)
 {
     EVP_MD_CTX *copy = EVP_MD_CTX_new();
     uint8_t out[EVP_MAX_MD_SIZE];
@@ -39,17 +39,17 @@ bool copy_ends_right(const EVP_MD_CTX *begun, const struct digest *digest)
                        EVP_DigestFinal_ex(copy, out, NULL);
 
     EVP_MD_CTX_free(copy);
-    return ended && memcmp(out, answers[digest_id(digest)], digest->size) == 0;
+    return ended && memcmp(out, answers[algorithm_id(algorithm)], algorithm->size) == 0;
 }
 
 bool all_digests_are_right(OSSL_LIB_CTX *library)
 {
     bool right = true;
 
-    for (int id = 0; right && id < DIGEST_COUNT; id++) {
-        if (!digest_is_drop_in(&digests[id])) {
-            EVP_MD_CTX *begun = begin_message(library, &digests[id]);
-            right = copy_ends_right(begun, &digests[id]);
+    for (int id = 0; right && id < ALGORITHM_COUNT; id++) {
+        if (!algorithm_is_drop_in(&algorithms[id])) {
+            EVP_MD_CTX *begun = begin_message(library, &algorithms[id]);
+            right = copy_ends_right(begun, &algorithms[id]);
             EVP_MD_CTX_free(begun);
         }
     }

@@ -9,10 +9,10 @@
 int prepare_answers(void **state);
 
 /* A context that has absorbed the first part of the message, or NULL. */
-EVP_MD_CTX *begin_message(OSSL_LIB_CTX *library, const struct digest *digest);
+EVP_MD_CTX *begin_message(OSSL_LIB_CTX *library, const struct algorithm *algorithm);
 
 /* Whether a copy of such a context, given the rest, ends in the right digest. */
-bool copy_ends_right(const EVP_MD_CTX *begun, const struct digest *digest);
+bool copy_ends_right(const EVP_MD_CTX *begun, const struct algorithm *algorithm);
 
 /* Both of these, for each digest but the drop-ins. */
 bool all_digests_are_right(OSSL_LIB_CTX *library);

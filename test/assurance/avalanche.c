@@ -37,7 +37,7 @@ static long count_flips(struct tally *tally, const uint8_t *before, const uint8_
 /* The quick form flips one bit of each byte, and the long form all eight in turn. */
 static void flip_each_byte(struct tally *tally, const struct subject *subject, size_t length)
 {
-    const size_t size = subject->digest->size;
+    const size_t size = subject->algorithm->size;
     const size_t step = is_long_form() ? 1 : 8;
     uint8_t message[LONGEST];
     uint8_t before[MAX_DIGEST_SIZE];
@@ -54,17 +54,17 @@ static void flip_each_byte(struct tally *tally, const struct subject *subject, s
 
         const long flips = count_flips(tally, before, after, size);
         if (!is_about_half(flips, 8 * (long)size)) {
-            fail_msg("%s: bit %zu of %zu bytes flips %ld bits", subject->digest->name, bit, length,
-                     flips);
+            fail_msg("%s: bit %zu of %zu bytes flips %ld bits", subject->algorithm->name, bit,
+                     length, flips);
         }
     }
 }
 
-static void check_digest(const struct digest *digest)
+static void check_digest(const struct algorithm *algorithm)
 {
-    const struct subject subject = {digest, NULL, *default_plan(digest)};
-    const size_t stripe = stripe_size_of(digest);
-    const size_t block = stripe / digest->lanes;
+    const struct subject subject = {algorithm, NULL, *default_plan(algorithm)};
+    const size_t stripe = stripe_size_of(algorithm);
+    const size_t block = stripe / algorithm->lanes;
     const size_t lengths[] = {block - 1, block,      block + 1,     stripe - 1,
                               stripe,    stripe + 1, 2 * stripe + 1};
     struct tally tally = {0};
@@ -74,9 +74,9 @@ static void check_digest(const struct digest *digest)
             flip_each_byte(&tally, &subject, lengths[i]);
         }
     }
-    for (size_t bit = 0; bit < 8 * digest->size; bit++) {
+    for (size_t bit = 0; bit < 8 * algorithm->size; bit++) {
         if (!is_about_half(tally.flips[bit], tally.trials)) {
-            fail_msg("%s: bit %zu of the digest flips in %ld of %ld trials", digest->name, bit,
+            fail_msg("%s: bit %zu of the digest flips in %ld of %ld trials", algorithm->name, bit,
                      tally.flips[bit], tally.trials);
         }
     }
@@ -84,8 +84,8 @@ static void check_digest(const struct digest *digest)
 
 TEST(every_message_byte_reaches_every_digest_bit)
 {
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        check_digest(&digests[id]);
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        check_digest(&algorithms[id]);
     }
 }
 

@@ -6,11 +6,11 @@
 #include "support/kernels.h"
 
 /* The digest of a chain that is at its IV after `skipped` bytes, and then takes the tail. */
-static void model_chain(const struct digest *digest, uint64_t skipped, const uint8_t *tail,
+static void model_chain(const struct algorithm *algorithm, uint64_t skipped, const uint8_t *tail,
                         size_t size, uint8_t *out)
 {
-    const struct plan *plan = default_plan(plain_chain(digest));
-    const struct primitive *primitive = digest->primitive;
+    const struct plan *plan = default_plan(plain_chain(algorithm));
+    const struct primitive *primitive = algorithm->primitive;
     const size_t block = primitive->block_size;
     const bool is_sponge =
         primitive->output == OUTPUT_FOLDED || primitive->output == OUTPUT_SQUEEZED;
@@ -25,12 +25,12 @@ static void model_chain(const struct digest *digest, uint64_t skipped, const uin
     for (size_t i = 0; i < 8 && !is_sponge; i++) {
         padded[blocks * block - 1 - i] = (uint8_t)(8 * (skipped + size) >> 8 * i);
     }
-    memcpy(chained, digest->iv, primitive->state_size);
+    memcpy(chained, algorithm->iv, primitive->state_size);
     chain_advance(plan, chained, padded, blocks * block);
-    memcpy(out, chain_output(plan, chain_advance, 1, chained, scratch), digest->size);
+    memcpy(out, chain_output(plan, chain_advance, 1, chained, scratch), algorithm->size);
 }
 
-static void model_tree(const struct digest *tree, uint64_t skipped, const uint8_t *tail,
+static void model_tree(const struct algorithm *tree, uint64_t skipped, const uint8_t *tail,
                        size_t size, uint8_t *out)
 {
     uint8_t joined[MAX_JOINED_SIZE];
@@ -51,7 +51,7 @@ static void model_tree(const struct digest *tree, uint64_t skipped, const uint8_
 
 static void check_count(const struct subject *subject, uint64_t skipped, size_t size)
 {
-    const struct digest *digest = subject->digest;
+    const struct algorithm *algorithm = subject->algorithm;
     uint8_t expected[MAX_DIGEST_SIZE];
     uint8_t out[MAX_DIGEST_SIZE];
 
@@ -60,16 +60,17 @@ static void check_count(const struct subject *subject, uint64_t skipped, size_t 
     assert_int_equal(hash_update(hash, pattern(), size), HASH_OK);
     assert_int_equal(hash_final(hash, out, sizeof out), HASH_OK);
     free(hash);
-    (digest->lanes > 1 ? model_tree : model_chain)(digest, skipped, pattern(), size, expected);
-    if (memcmp(out, expected, digest->size) != 0) {
-        fail_msg("%s on %s is wrong for %llu + %zu bytes", digest->name, subject->kernel->backend,
-                 (unsigned long long)skipped, size);
+    (algorithm->lanes > 1 ? model_tree : model_chain)(algorithm, skipped, pattern(), size,
+                                                      expected);
+    if (memcmp(out, expected, algorithm->size) != 0) {
+        fail_msg("%s on %s is wrong for %llu + %zu bytes", algorithm->name,
+                 subject->kernel->backend, (unsigned long long)skipped, size);
     }
 }
 
 static void check_powers_of_two(const struct subject *subject, const void *argument)
 {
-    const size_t stripe = stripe_size_of(subject->digest);
+    const size_t stripe = stripe_size_of(subject->algorithm);
 
     (void)argument;
     for (uint64_t power = stripe; power < HASH_MAX_LENGTH; power *= 2) {
@@ -82,10 +83,10 @@ static void check_powers_of_two(const struct subject *subject, const void *argum
 
 TEST(lengths_around_each_power_of_two_and_at_the_limit)
 {
-    for (int id = 0; id < DIGEST_COUNT; id++) {
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
         /* A Merkle tree's levels must match its count, so core/fsverity.c has a test of its own. */
-        if (!digest_is_merkle(&digests[id])) {
-            for_each_backend(&digests[id], check_powers_of_two, NULL);
+        if (!algorithm_is_merkle(&algorithms[id])) {
+            for_each_backend(&algorithms[id], check_powers_of_two, NULL);
         }
     }
 }

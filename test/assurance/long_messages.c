@@ -45,17 +45,17 @@ static EVP_MD_CTX *begin(const char *name, const char *properties)
     return context;
 }
 
-static EVP_MD_CTX *begin_ours(const struct digest *digest)
+static EVP_MD_CTX *begin_ours(const struct algorithm *algorithm)
 {
-    return begin(digest->name, "provider=aeshash");
+    return begin(algorithm->name, "provider=aeshash");
 }
 
 /* A digest's plain chain: OpenSSL's own SHA-2, or ours, since nothing else has the rest. */
-static EVP_MD_CTX *begin_oracle(const struct digest *digest)
+static EVP_MD_CTX *begin_oracle(const struct algorithm *algorithm)
 {
-    const struct digest *plain = plain_chain(digest);
+    const struct algorithm *plain = plain_chain(algorithm);
 
-    return digest_is_drop_in(plain) ? begin(plain->name, "provider=default") : begin_ours(plain);
+    return algorithm_is_drop_in(plain) ? begin(plain->name, "provider=default") : begin_ours(plain);
 }
 
 static void end(EVP_MD_CTX *context, uint8_t *out)
@@ -75,7 +75,7 @@ static void hash_pieces(EVP_MD_CTX *context, const uint8_t *bytes, size_t period
     end(context, out);
 }
 
-static void hash_slices(const struct digest *tree, size_t length, uint8_t *out)
+static void hash_slices(const struct algorithm *tree, size_t length, uint8_t *out)
 {
     static uint8_t slice[PERIOD + PIECE];
     const size_t unit = tree->primitive->unit_size;
@@ -99,7 +99,7 @@ static void hash_slices(const struct digest *tree, size_t length, uint8_t *out)
 }
 
 /* Writes the digests of a level's blocks, which may overwrite that level. Returns their size. */
-static size_t hash_level(const struct digest *tree, const uint8_t *level, size_t length,
+static size_t hash_level(const struct algorithm *tree, const uint8_t *level, size_t length,
                          uint8_t *above)
 {
     static const uint8_t zeros[DEFAULT_TREE_BLOCK];
@@ -115,7 +115,7 @@ static size_t hash_level(const struct digest *tree, const uint8_t *level, size_t
     return size;
 }
 
-static void hash_levels(const struct digest *tree, size_t length, uint8_t *out)
+static void hash_levels(const struct algorithm *tree, size_t length, uint8_t *out)
 {
     uint8_t *level = malloc((length / DEFAULT_TREE_BLOCK + 1) * tree->size);
     uint8_t descriptor[256] = {1, (uint8_t)(tree->size / 32), 12};
@@ -131,51 +131,51 @@ static void hash_levels(const struct digest *tree, size_t length, uint8_t *out)
     free(level);
 }
 
-static void check_length(const struct digest *digest, size_t length)
+static void check_length(const struct algorithm *algorithm, size_t length)
 {
-    EVP_MD_CTX *context = begin_ours(digest);
+    EVP_MD_CTX *context = begin_ours(algorithm);
     uint8_t in_one[MAX_DIGEST_SIZE];
     uint8_t other[MAX_DIGEST_SIZE];
 
-    print_message("%s, %zu bytes\n", digest->name, length);
+    print_message("%s, %zu bytes\n", algorithm->name, length);
     assert_true(EVP_DigestUpdate(context, message, length));
     end(context, in_one);
-    hash_pieces(begin_ours(digest), message, PERIOD, length, other);
-    assert_memory_equal(in_one, other, digest->size);
+    hash_pieces(begin_ours(algorithm), message, PERIOD, length, other);
+    assert_memory_equal(in_one, other, algorithm->size);
 
-    if (digest->lanes > 1) {
-        hash_slices(digest, length, other);
-    } else if (digest_is_merkle(digest)) {
-        hash_levels(digest, length, other);
-    } else if (digest->standing == STANDING_STANDARD) {
-        hash_pieces(begin_oracle(digest), message, PERIOD, length, other);
+    if (algorithm->lanes > 1) {
+        hash_slices(algorithm, length, other);
+    } else if (algorithm_is_merkle(algorithm)) {
+        hash_levels(algorithm, length, other);
+    } else if (algorithm->standing == STANDING_STANDARD) {
+        hash_pieces(begin_oracle(algorithm), message, PERIOD, length, other);
     }
-    assert_memory_equal(in_one, other, digest->size);
+    assert_memory_equal(in_one, other, algorithm->size);
 }
 
 TEST(past_2_to_the_32_bits)
 {
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        if (is_long_form() || id == DIGEST_SHA2_256 || id == DIGEST_SHA512_8LANES) {
-            check_length(&digests[id], TWO_TO_32_BITS + PAST);
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        if (is_long_form() || id == ALGORITHM_SHA2_256 || id == ALGORITHM_SHA512_8LANES) {
+            check_length(&algorithms[id], TWO_TO_32_BITS + PAST);
         }
     }
 }
 
 TEST(past_2_to_the_32_bytes_and_as_many_bits_in_each_lane)
 {
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        const size_t lanes = digests[id].lanes;
-        check_length(&digests[id], (lanes > 8 ? lanes : 8) * TWO_TO_32_BITS + PAST);
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        const size_t lanes = algorithms[id].lanes;
+        check_length(&algorithms[id], (lanes > 8 ? lanes : 8) * TWO_TO_32_BITS + PAST);
     }
 }
 
-static double cpu_seconds_a_gigabyte(const struct digest *digest, size_t length)
+static double cpu_seconds_a_gigabyte(const struct algorithm *algorithm, size_t length)
 {
     const clock_t start = clock();
     uint8_t out[MAX_DIGEST_SIZE];
 
-    hash_pieces(begin_ours(digest), message, PERIOD, length, out);
+    hash_pieces(begin_ours(algorithm), message, PERIOD, length, out);
     return (double)(clock() - start) / CLOCKS_PER_SEC * 1e9 / (double)length;
 }
 
@@ -190,19 +190,19 @@ static long peak_kibibytes(void)
 /* The bounds leave room for a busy machine. Anything quadratic would miss them a hundredfold. */
 TEST(time_is_linear_and_memory_flat_from_100_mb_to_10_gb)
 {
-    static const enum digest_id sample[] = {DIGEST_SHA2_256, DIGEST_MJH_DOUBLE,
-                                            DIGEST_SHA256_16LANES, DIGEST_AVON_16LANES,
-                                            DIGEST_FSVERITY_SHA256};
+    static const enum algorithm_id sample[] = {ALGORITHM_SHA2_256, ALGORITHM_MJH_DOUBLE,
+                                               ALGORITHM_SHA256_16LANES, ALGORITHM_AVON_16LANES,
+                                               ALGORITHM_FSVERITY_SHA256};
 
     for (int i = 0; i < COUNT_OF(sample); i++) {
-        const struct digest *digest = &digests[sample[i]];
-        const double short_time = cpu_seconds_a_gigabyte(digest, LONGEST / 100);
+        const struct algorithm *algorithm = &algorithms[sample[i]];
+        const double short_time = cpu_seconds_a_gigabyte(algorithm, LONGEST / 100);
         const long short_peak = peak_kibibytes();
-        const double long_time = cpu_seconds_a_gigabyte(digest, LONGEST);
+        const double long_time = cpu_seconds_a_gigabyte(algorithm, LONGEST);
         const long long_peak = peak_kibibytes();
 
         print_message("%s: %.2f s/GB and %ld KiB at 100 MB, %.2f s/GB and %ld KiB at 10 GB\n",
-                      digest->name, short_time, short_peak, long_time, long_peak);
+                      algorithm->name, short_time, short_peak, long_time, long_peak);
         assert_true(long_time < 2 * short_time);
         assert_true(long_peak - short_peak < 512);
     }

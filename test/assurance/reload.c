@@ -43,11 +43,11 @@ static bool hash_with_next_digest(OSSL_LIB_CTX *library)
     static int id;
 
     do {
-        id = (id + 1) % DIGEST_COUNT;
-    } while (digest_is_drop_in(&digests[id]));
+        id = (id + 1) % ALGORITHM_COUNT;
+    } while (algorithm_is_drop_in(&algorithms[id]));
 
-    EVP_MD_CTX *begun = begin_message(library, &digests[id]);
-    const bool right = copy_ends_right(begun, &digests[id]);
+    EVP_MD_CTX *begun = begin_message(library, &algorithms[id]);
+    const bool right = copy_ends_right(begun, &algorithms[id]);
     EVP_MD_CTX_free(begun);
     return right && module_is_mapped();
 }

@@ -12,16 +12,16 @@ enum { THREADS = 8 };
 static struct {
     OSSL_LIB_CTX *library;
     OSSL_PROVIDER *provider;
-    EVP_MD_CTX *begun[DIGEST_COUNT];
+    EVP_MD_CTX *begun[ALGORITHM_COUNT];
 } shared;
 
 static int share(void **state)
 {
     shared.library = new_library();
     shared.provider = OSSL_PROVIDER_load(shared.library, "aeshash");
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        if (!digest_is_drop_in(&digests[id])) {
-            shared.begun[id] = begin_message(shared.library, &digests[id]);
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        if (!algorithm_is_drop_in(&algorithms[id])) {
+            shared.begun[id] = begin_message(shared.library, &algorithms[id]);
         }
     }
     return prepare_answers(state);
@@ -30,7 +30,7 @@ static int share(void **state)
 static int stop_sharing(void **state)
 {
     (void)state;
-    for (int id = 0; id < DIGEST_COUNT; id++) {
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
         EVP_MD_CTX_free(shared.begun[id]);
     }
     OSSL_PROVIDER_unload(shared.provider);
@@ -42,8 +42,9 @@ static bool use_shared(void)
 {
     bool right = all_digests_are_right(shared.library) && OSSL_PROVIDER_self_test(shared.provider);
 
-    for (int id = 0; right && id < DIGEST_COUNT; id++) {
-        right = digest_is_drop_in(&digests[id]) || copy_ends_right(shared.begun[id], &digests[id]);
+    for (int id = 0; right && id < ALGORITHM_COUNT; id++) {
+        right = algorithm_is_drop_in(&algorithms[id]) ||
+                copy_ends_right(shared.begun[id], &algorithms[id]);
     }
     return right;
 }

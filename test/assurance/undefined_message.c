@@ -24,7 +24,7 @@ static void assert_undefined(const uint8_t *out, size_t size)
 static void assert_no_leak_since(const struct subject *subject, unsigned errors_before)
 {
     if (VALGRIND_COUNT_ERRORS > errors_before) {
-        fail_msg("%s on %s leaks its message", subject->digest->name, subject->kernel->backend);
+        fail_msg("%s on %s leaks its message", subject->algorithm->name, subject->kernel->backend);
     }
 }
 
@@ -42,14 +42,14 @@ static void hash_secret(const struct subject *subject, size_t first_part, size_t
     }
     assert_int_equal(hash_update(hash, secret + first_part, length - first_part), HASH_OK);
     assert_int_equal(hash_final(hash, out, sizeof out), HASH_OK);
-    assert_undefined(out, subject->digest->size);
+    assert_undefined(out, subject->algorithm->size);
     free(hash);
 }
 
 /* The lengths reach each loop of the kernel, and each shape of the padding. */
 static void check_kernel(const struct subject *subject, const void *argument)
 {
-    const size_t stripe = stripe_size_of(subject->digest);
+    const size_t stripe = stripe_size_of(subject->algorithm);
     const unsigned errors_before = VALGRIND_COUNT_ERRORS;
 
     (void)argument;
@@ -59,7 +59,7 @@ static void check_kernel(const struct subject *subject, const void *argument)
     for (size_t rest = 1; rest < stripe; rest += 1 + stripe / 64) {
         hash_secret(subject, rest, stripe + rest);
     }
-    if (digest_is_merkle(subject->digest)) {
+    if (algorithm_is_merkle(subject->algorithm)) {
         hash_secret(subject, 5000, LONGEST);
     }
     assert_no_leak_since(subject, errors_before);
@@ -82,7 +82,7 @@ static void check_queue(const struct subject *subject, const void *argument)
     }
     for (int lane; (lane = queue_run(&queue)) != QUEUE_IDLE;) {
         if (queue_take(&queue, lane, out)) {
-            assert_undefined(out, subject->digest->size);
+            assert_undefined(out, subject->algorithm->size);
         } else {
             queue_feed(&queue, lane, secret, sizeof secret, true);
         }
@@ -97,15 +97,16 @@ TEST(no_branch_or_address_depends_on_the_message)
     assert_true(RUNNING_ON_VALGRIND);
     if (!leak) {
         for_each_kernel(check_kernel);
-        for_each_of_shape(&digests[DIGEST_SHA2_256], SHAPE_MANY, check_queue, NULL);
-        for_each_of_shape(&digests[DIGEST_SHA2_384], SHAPE_MANY, check_queue, NULL);
+        for_each_of_shape(&algorithms[ALGORITHM_SHA2_256], SHAPE_MANY, check_queue, NULL);
+        for_each_of_shape(&algorithms[ALGORITHM_SHA2_384], SHAPE_MANY, check_queue, NULL);
         return;
     }
     for (const struct kernel *kernel = leaky_kernels; kernel->backend; kernel++) {
         if (strcmp(kernel->backend, leak) == 0) {
             const bool is_many = kernel->shape == SHAPE_MANY;
-            const struct digest *digest = &digests[is_many ? DIGEST_SHA2_256 : DIGEST_AVON];
-            struct subject subject = {digest, kernel, *default_plan(digest)};
+            const struct algorithm *algorithm =
+                &algorithms[is_many ? ALGORITHM_SHA2_256 : ALGORITHM_AVON];
+            struct subject subject = {algorithm, kernel, *default_plan(algorithm)};
             force_kernel(&subject.plan, kernel);
             (is_many ? check_queue : check_kernel)(&subject, NULL);
         }

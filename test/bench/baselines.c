@@ -49,7 +49,7 @@ static void force_serial_lanes(struct plan *plan)
                                          .width = 1,
                                          .lanes = serial_lanes};
 
-    require(plan->digest->primitive->id == PRIMITIVE_SHA256, "serial lanes of SHA-256");
+    require(plan->algorithm->primitive->id == PRIMITIVE_SHA256, "serial lanes of SHA-256");
     serial_plan = *plan;
     force_kernel(plan, &kernel);
 }
@@ -66,26 +66,26 @@ static void forget_expanded_padding(struct plan *plan)
     }
 }
 
-static const struct kernel *kernel_named(const struct digest *digest, const char *backend,
+static const struct kernel *kernel_named(const struct algorithm *algorithm, const char *backend,
                                          cpu_features features)
 {
     const struct kernel *kernel = NULL;
 
     for (int n = 0; !kernel || strcmp(kernel->backend, backend) != 0; n++) {
-        kernel = serving_kernel(digest, digest->mode->shape, features, n);
+        kernel = serving_kernel(algorithm, algorithm->mode->shape, features, n);
         require(kernel, backend);
     }
     return kernel;
 }
 
-static const struct kernel *one_schedule(const struct digest *digest, cpu_features features)
+static const struct kernel *one_schedule(const struct algorithm *algorithm, cpu_features features)
 {
-    const struct need need = plan_need(digest, SHAPE_STREAM);
+    const struct need need = plan_need(algorithm, SHAPE_STREAM);
     const struct kernel *kernel =
         need.primitive == PRIMITIVE_SHA256 ? one_schedule_sha256 : one_schedule_sha512;
 
     return kernel_serves(kernel, &need, features) ? kernel
-                                                  : kernel_named(digest, "portable", features);
+                                                  : kernel_named(algorithm, "portable", features);
 }
 
 void vary_plan(struct plan *plan, const char *variant, cpu_features features)
@@ -93,10 +93,10 @@ void vary_plan(struct plan *plan, const char *variant, cpu_features features)
     if (strcmp(variant, "unexpanded") == 0) {
         forget_expanded_padding(plan);
     } else if (strcmp(variant, "one-schedule") == 0) {
-        force_kernel(plan, one_schedule(plan->digest, features));
+        force_kernel(plan, one_schedule(plan->algorithm, features));
     } else if (strcmp(variant, "serial-lanes") == 0) {
         force_serial_lanes(plan);
     } else if (strcmp(variant, "policy") != 0) {
-        force_kernel(plan, kernel_named(plan->digest, variant, features));
+        force_kernel(plan, kernel_named(plan->algorithm, variant, features));
     }
 }

@@ -101,24 +101,25 @@ static void check_digests(struct batch *batch)
     }
 }
 
-static struct batch *new_batch(const struct digest *digest, struct message messages)
+static struct batch *new_batch(const struct algorithm *algorithm, struct message messages)
 {
     struct batch *batch = calloc(1, sizeof *batch);
     struct selection selection;
 
     require(batch, "allocating");
     start_selection(&selection);
-    require(plan_make(&batch->plan, digest, &selection) && plan_add_queue(&batch->plan, &selection),
+    require(plan_make(&batch->plan, algorithm, &selection) &&
+                plan_add_queue(&batch->plan, &selection),
             "planning a queue");
     batch->messages = messages.bytes;
     batch->size = messages.chunk;
     batch->count = messages.size / messages.chunk;
-    batch->digest_size = digest->size;
-    batch->digests = calloc(batch->count, digest->size);
+    batch->digest_size = algorithm->size;
+    batch->digests = calloc(batch->count, algorithm->size);
     batch->hash = malloc(batch->plan.hash_size);
-    batch->md = EVP_MD_fetch(NULL, digest->name, "provider=default");
+    batch->md = EVP_MD_fetch(NULL, algorithm->name, "provider=default");
     batch->context = EVP_MD_CTX_new();
-    require(batch->digests && batch->hash && batch->md && batch->context, digest->name);
+    require(batch->digests && batch->hash && batch->md && batch->context, algorithm->name);
     hash_create(batch->hash, &batch->plan);
     return batch;
 }
@@ -126,10 +127,10 @@ static struct batch *new_batch(const struct digest *digest, struct message messa
 struct job batch_job(const char *source, const char *name, const char *variant,
                      struct message messages)
 {
-    const struct digest *digest = digest_find(name);
+    const struct algorithm *algorithm = algorithm_find(name);
 
-    require(digest, name);
-    struct batch *batch = new_batch(digest, messages);
+    require(algorithm, name);
+    struct batch *batch = new_batch(algorithm, messages);
     if (strcmp(source, "queue") == 0) {
         batch->hash_all = hash_by_queue;
     } else if (strcmp(source, "core-each") == 0) {

@@ -40,9 +40,9 @@ void start_selection(struct selection *selection)
     plan_start_selection(selection, settings.disabled);
 }
 
-static const char *inner_name(const struct digest *digest)
+static const char *inner_name(const struct algorithm *algorithm)
 {
-    return digest->mode == &chain_mode ? "-" : plain_chain(digest)->name;
+    return algorithm->mode == &chain_mode ? "-" : plain_chain(algorithm)->name;
 }
 
 static void print_kernels(const struct need *need, cpu_features features)
@@ -63,11 +63,12 @@ void print_catalogue(void)
     start_selection(&selection);
     const char *design = design_names[selection.cpu.design];
     puts(design ? design : "");
-    for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
-        const struct need need = plan_need(digest, digest->mode->shape);
+    for (const struct algorithm *algorithm = algorithms; algorithm < algorithms + ALGORITHM_COUNT;
+         algorithm++) {
+        const struct need need = plan_need(algorithm, algorithm->mode->shape);
 
-        printf("%s %s %zu %s %s", digest->name, standing_name(digest->standing),
-               digest->primitive->block_size, shape_names[need.shape], inner_name(digest));
+        printf("%s %s %zu %s %s", algorithm->name, standing_name(algorithm->standing),
+               algorithm->primitive->block_size, shape_names[need.shape], inner_name(algorithm));
         print_kernels(&need, selection.cpu.features);
         printf("\n");
     }

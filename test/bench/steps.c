@@ -57,21 +57,21 @@ static long steps(stream_fn *stream, size_t blocks)
 
 int main(int argc, char *argv[])
 {
-    const struct digest *digest = argc > 3 ? digest_find(argv[1]) : NULL;
-    const size_t size = digest ? strtoul(argv[2], NULL, 10) : 0;
+    const struct algorithm *algorithm = argc > 3 ? algorithm_find(argv[1]) : NULL;
+    const size_t size = algorithm ? strtoul(argv[2], NULL, 10) : 0;
 
-    require(digest && digest->standing == STANDING_STANDARD &&
-                size >= digest->primitive->block_size && size <= sizeof message,
+    require(algorithm && algorithm->standing == STANDING_STANDARD &&
+                size >= algorithm->primitive->block_size && size <= sizeof message,
             "reading the arguments");
 
-    const size_t blocks = size / digest->primitive->block_size;
+    const size_t blocks = size / algorithm->primitive->block_size;
     const long overhead = steps(do_nothing, blocks);
     for (int i = 3; i < argc; i++) {
         struct selection selection;
         struct plan plan;
 
         start_selection(&selection);
-        require(plan_make(&plan, digest, &selection), digest->name);
+        require(plan_make(&plan, algorithm, &selection), algorithm->name);
         vary_plan(&plan, argv[i], selection.cpu.features);
         stream_fn *stream = ladder_pick(&plan.ladders[SHAPE_STREAM], size, 1)->stream;
         printf("%ld\n", steps(stream, blocks) - overhead);

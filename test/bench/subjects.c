@@ -147,7 +147,7 @@ static const char *fetch_without(struct subject *subject, const char *name, cons
 static const char *planned_backend(const struct plan *plan, size_t size)
 {
     const struct kernel *kernel =
-        ladder_pick(&plan->ladders[plan->digest->mode->shape], size, size / DEFAULT_TREE_BLOCK);
+        ladder_pick(&plan->ladders[plan->algorithm->mode->shape], size, size / DEFAULT_TREE_BLOCK);
 
     return (kernel ? kernel : ladder_pick(&plan->ladders[SHAPE_STREAM], size, 1))->backend;
 }
@@ -166,13 +166,13 @@ static void hash_start(struct subject *subject, uint8_t out[MAX_DIGEST_SIZE])
 
 static const char *plan_core(struct subject *subject, const char *name, const char *variant)
 {
-    const struct digest *digest = digest_find(name);
+    const struct algorithm *algorithm = algorithm_find(name);
     struct plan *plan = &subject->core.plan;
     struct selection selection;
     uint8_t expected[MAX_DIGEST_SIZE];
 
     start_selection(&selection);
-    require(digest && plan_make(plan, digest, &selection), name);
+    require(algorithm && plan_make(plan, algorithm, &selection), name);
 
     /* Aligned, so that no back end gains from where its state happens to lie. */
     subject->core.hash = aligned_alloc(CACHE_LINE, (plan->hash_size / CACHE_LINE + 1) * CACHE_LINE);
@@ -180,7 +180,7 @@ static const char *plan_core(struct subject *subject, const char *name, const ch
     hash_start(subject, expected);
     vary_plan(plan, variant, selection.cpu.features);
     hash_start(subject, subject->out);
-    require(memcmp(expected, subject->out, digest->size) == 0, "comparing a variant's digest");
+    require(memcmp(expected, subject->out, algorithm->size) == 0, "comparing a variant's digest");
     return planned_backend(plan, subject->message.chunk);
 }
 

@@ -16,8 +16,8 @@ TEST(a_copy_reuses_the_context)
 {
     OSSL_LIB_CTX *library = configured_library("sha2 = all");
 
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        const char *name = digests[id].name;
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        const char *name = algorithms[id].name;
         EVP_MD_CTX *from = start_hash(library, "aeshash", name, 1234);
         EVP_MD_CTX *to = start_hash(library, "aeshash", name, 5);
 

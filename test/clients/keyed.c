@@ -30,9 +30,9 @@ static void name_digest(OSSL_PARAM params[2], const char *name)
 
 static void for_each_digest_and_key(void (*check)(const char *name, size_t key_size))
 {
-    for (int id = 0; id < DIGEST_COUNT; id++) {
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
         for (int i = 0; i < COUNT_OF(key_sizes); i++) {
-            check(digests[id].name, key_sizes[i]);
+            check(algorithms[id].name, key_sizes[i]);
         }
     }
 }

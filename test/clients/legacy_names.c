@@ -79,9 +79,9 @@ static void check_digest(const EVP_MD *md, const char *name)
     EVP_MD_CTX_free(copy);
 }
 
-static bool is_registered(const struct digest *digest)
+static bool is_registered(const struct algorithm *algorithm)
 {
-    return digest && !digest_is_drop_in(digest) && strcmp(digest->name, TAKEN) != 0;
+    return algorithm && !algorithm_is_drop_in(algorithm) && strcmp(algorithm->name, TAKEN) != 0;
 }
 
 static void skip_without_the_calls(void)
@@ -95,14 +95,15 @@ static void skip_without_the_calls(void)
 TEST(the_digests_outlive_every_provider)
 {
     skip_without_the_calls();
-    for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
-        if (is_registered(digest)) {
-            const EVP_MD *md = EVP_get_digestbyname(digest->name);
+    for (const struct algorithm *algorithm = algorithms; algorithm < algorithms + ALGORITHM_COUNT;
+         algorithm++) {
+        if (is_registered(algorithm)) {
+            const EVP_MD *md = EVP_get_digestbyname(algorithm->name);
 
             assert_non_null(md);
-            assert_string_equal(EVP_MD_get0_name(md), digest->name);
+            assert_string_equal(EVP_MD_get0_name(md), algorithm->name);
             assert_int_equal(OBJ_length(OBJ_nid2obj(EVP_MD_get_type(md))), 0);
-            check_digest(md, digest->name);
+            check_digest(md, algorithm->name);
         }
     }
 }
@@ -114,7 +115,7 @@ TEST(their_hmacs_are_right)
 
     skip_without_the_calls();
     for (vectors_open(&line, "hmac.txt"); vectors_next(&line);) {
-        if (is_registered(digest_find(line.field[0]))) {
+        if (is_registered(algorithm_find(line.field[0]))) {
             HMAC_CTX *context = HMAC_CTX_new();
             uint8_t out[EVP_MAX_MD_SIZE];
             unsigned size = 0;
@@ -128,7 +129,7 @@ TEST(their_hmacs_are_right)
             count++;
         }
     }
-    assert_true(count > DIGEST_COUNT);
+    assert_true(count > ALGORITHM_COUNT);
 }
 
 static EVP_MD_CTX *held;

@@ -48,7 +48,7 @@ TEST(the_stored_states_are_written_here_and_continued_on_portable_code)
         assert_hex_equal(saved.bytes, saved.size, line.field[2]);
         resume(portable, "aeshash", line.field[0], length, &saved);
     }
-    assert_int_equal(count, DIGEST_COUNT);
+    assert_int_equal(count, ALGORITHM_COUNT);
     OSSL_LIB_CTX_free(portable);
     OSSL_LIB_CTX_free(library);
 }
@@ -88,17 +88,17 @@ TEST(a_refusal_reaches_the_error_queue)
 {
     OSSL_LIB_CTX *library = configured_library("sha2 = all");
 
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        const char *name = digests[id].name;
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        const char *name = algorithms[id].name;
         struct saved saved = save(library, "aeshash", name, 77);
 
-        assert_refused(library, digests[(id + 1) % DIGEST_COUNT].name, &saved,
+        assert_refused(library, algorithms[(id + 1) % ALGORITHM_COUNT].name, &saved,
                        "saved state is from another digest");
         saved.size--;
         assert_refused(library, name, &saved, "saved state has the wrong size");
         saved.size++;
         /* OpenSSL's format has no checksum, but its count of buffered bytes can be wrong. */
-        saved.bytes[digest_is_drop_in(&digests[id]) ? 12 : saved.size / 2] ^= 1;
+        saved.bytes[algorithm_is_drop_in(&algorithms[id]) ? 12 : saved.size / 2] ^= 1;
         assert_refused(library, name, &saved, "saved state is damaged");
     }
     OSSL_LIB_CTX_free(library);

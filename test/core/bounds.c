@@ -6,7 +6,7 @@ enum { ROOM = 1 << 16 };
 /* Past two groups of SHA-2's schedules, and past the distance of a tree's prefetching. */
 static size_t most_stripes(const struct subject *subject)
 {
-    return subject->digest->lanes > 1 ? 19 : 35;
+    return subject->algorithm->lanes > 1 ? 19 : 35;
 }
 
 static uint8_t *input_memory;
@@ -14,12 +14,12 @@ static uint8_t *state_memory;
 
 static void check_edges(const struct subject *subject, const void *argument)
 {
-    const size_t state_size = state_size_of(subject->digest);
+    const size_t state_size = state_size_of(subject->algorithm);
     uint8_t *last_state = state_memory + ROOM - state_size;
 
     (void)argument;
     for (size_t count = 1; count <= most_stripes(subject); count++) {
-        const size_t size = count * stripe_size_of(subject->digest);
+        const size_t size = count * stripe_size_of(subject->algorithm);
 
         memcpy(input_memory, pattern(), size);
         memcpy(input_memory + ROOM - size, pattern(), size);
@@ -40,7 +40,7 @@ TEST(kernels_run_at_both_edges_of_readable_memory)
 
 static void check_odd_state(const struct subject *subject, const void *argument)
 {
-    const size_t size = state_size_of(subject->digest);
+    const size_t size = state_size_of(subject->algorithm);
     _Alignas(64) uint8_t states[2][MAX_STATE_SIZE + 64];
 
     (void)argument;
@@ -93,7 +93,7 @@ static void check_upper_halves(const struct subject *subject, const void *argume
         __asm__ volatile("vzeroupper");
         run_kernel(subject, chained, pattern(), count);
         if (upper_halves_in_use()) {
-            fail_msg("%s on %s", subject->digest->name, subject->kernel->backend);
+            fail_msg("%s on %s", subject->algorithm->name, subject->kernel->backend);
         }
     }
 }

@@ -8,7 +8,7 @@ enum { LONGEST_QUICK = 3 << 20, LONGEST = (64 << 20) + 1 };
 static uint8_t *message;
 
 struct example {
-    const struct digest *digest;
+    const struct algorithm *algorithm;
     struct tree_parameters tree;
     size_t length;
     uint8_t expected[MAX_DIGEST_SIZE];
@@ -18,15 +18,15 @@ struct example {
 
 static void ask_model(const struct example *example, uint8_t *out)
 {
-    reference_fsverity(example->digest->name, (size_t)example->tree.block_size, example->tree.salt,
-                       example->tree.salt_size, message, example->length, out);
+    reference_fsverity(example->algorithm->name, (size_t)example->tree.block_size,
+                       example->tree.salt, example->tree.salt_size, message, example->length, out);
 }
 
 static void finish(const struct subject *subject, const struct example *example, struct hash *hash)
 {
     uint8_t out[MAX_DIGEST_SIZE];
 
-    assert_int_equal(hash_final(hash, out, subject->digest->size), HASH_OK);
+    assert_int_equal(hash_final(hash, out, subject->algorithm->size), HASH_OK);
     assert_digest(subject, example->length, out, example->expected);
     free(hash);
 }
@@ -43,12 +43,12 @@ static void check_whole(const struct subject *subject, const void *argument)
 /* The policy's own plan mixes kernels, and is all that a message needs if no block gets a lane. */
 static void check_everywhere(const struct example *example, subject_test *check)
 {
-    const struct subject chosen = {example->digest, &(struct kernel){.backend = "the policy's"},
-                                   *default_plan(example->digest)};
+    const struct subject chosen = {example->algorithm, &(struct kernel){.backend = "the policy's"},
+                                   *default_plan(example->algorithm)};
 
     check(&chosen, example);
     if (example->length >= (example->tree.block_size == MAX_TREE_BLOCK ? MAX_TREE_BLOCK : 1)) {
-        for_each_backend(example->digest, check, example);
+        for_each_backend(example->algorithm, check, example);
     }
 }
 
@@ -62,7 +62,7 @@ TEST(the_tools_vectors_match_on_every_kernel_and_on_the_model)
     pattern_fill(message, longest);
     for (vectors_open(&line, "fsverity.txt"); vectors_next(&line);) {
         struct example example = {
-            .digest = digest_named(line.field[0]),
+            .algorithm = algorithm_named(line.field[0]),
             .tree = {decimal(line.field[1]), pattern(), decimal(line.field[2])},
             .length = decimal(line.field[3]),
         };
@@ -73,7 +73,7 @@ TEST(the_tools_vectors_match_on_every_kernel_and_on_the_model)
         from_hex(example.expected, MAX_DIGEST_SIZE, line.field[4]);
         check_everywhere(&example, check_whole);
         ask_model(&example, out);
-        assert_hex_equal(out, example.digest->size, line.field[4]);
+        assert_hex_equal(out, example.algorithm->size, line.field[4]);
     }
     assert_int_equal(count, is_long_form() ? 82 : 76);
 }
@@ -103,7 +103,7 @@ static struct hash *restored(struct hash *hash)
     uint8_t saved[SAVED_ROOM];
 
     assert_int_equal(hash_save(hash, saved, sizeof saved), HASH_OK);
-    assert_int_equal(hash_restore(copy, saved, saved_state_size(hash_digest(hash))), HASH_OK);
+    assert_int_equal(hash_restore(copy, saved, saved_state_size(hash_algorithm(hash))), HASH_OK);
     free(hash);
     return copy;
 }
@@ -117,7 +117,7 @@ static void update_by_leaves(struct hash *hash, size_t size)
     hash_update(hash, message + hash->length, lead < size ? lead : size);
     if (size >= lead + block_size) {
         const size_t count = (size - lead) / block_size;
-        uint8_t *leaves = malloc(count * hash_digest(hash)->size);
+        uint8_t *leaves = malloc(count * hash_algorithm(hash)->size);
         hash_leaves(hash, message + hash->length, count, leaves);
         assert_int_equal(hash_append_leaves(hash, leaves, count), HASH_OK);
         free(leaves);
@@ -158,20 +158,20 @@ static void check_random_calls(const struct subject *subject, const void *argume
 
     hash = advance_at_random(hash, example->saved_at);
     assert_int_equal(hash_save(hash, saved, sizeof saved), HASH_OK);
-    assert_memory_equal(saved, example->saved, saved_state_size(subject->digest));
+    assert_memory_equal(saved, example->saved, saved_state_size(subject->algorithm));
     finish(subject, example, advance_at_random(hash, example->length));
     check_whole(subject, example);
 }
 
-static void check_at_random(const struct digest *digest, size_t block_size, size_t length)
+static void check_at_random(const struct algorithm *algorithm, size_t block_size, size_t length)
 {
     struct example example = {
-        .digest = digest,
+        .algorithm = algorithm,
         .tree = {block_size, message + 77, random_below(2) * random_below(MAX_SALT_SIZE + 1)},
         .length = length,
         .saved_at = length - random_below(2) * random_below(length + 1),
     };
-    struct hash *hash = new_tree_hash(default_plan(digest), &example.tree);
+    struct hash *hash = new_tree_hash(default_plan(algorithm), &example.tree);
 
     hash_update(hash, message, example.saved_at);
     assert_int_equal(hash_save(hash, example.saved, SAVED_ROOM), HASH_OK);
@@ -183,16 +183,16 @@ static void check_at_random(const struct digest *digest, size_t block_size, size
 TEST(splits_copies_states_and_leaves_change_nothing)
 {
     random_fill(message, LONGEST_QUICK);
-    for (int id = DIGEST_FSVERITY_SHA256; id <= DIGEST_FSVERITY_SHA512; id++) {
+    for (int id = ALGORITHM_FSVERITY_SHA256; id <= ALGORITHM_FSVERITY_SHA512; id++) {
         for (size_t block = MIN_TREE_BLOCK; block <= MAX_TREE_BLOCK; block *= 2) {
             for (int i = 0; i < (is_long_form() ? 64 : 8); i++) {
                 const size_t near = block * random_below((size_t)(4096 << i % 8) / block + 2);
-                check_at_random(&digests[id], block,
+                check_at_random(&algorithms[id], block,
                                 near + random_below(2) * random_below(i % 3 ? block : 3));
             }
         }
         /* The second level's batch fills too, more than once. */
-        check_at_random(&digests[id], MIN_TREE_BLOCK, (2 << 20) + random_below(1 << 20));
+        check_at_random(&algorithms[id], MIN_TREE_BLOCK, (2 << 20) + random_below(1 << 20));
     }
 }
 

@@ -6,7 +6,7 @@ enum { UNTOUCHED = 0xa5, LARGEST = 160 << 10, FIXED_PART = 4 << 10 };
 
 static struct hash *marked_hash(int id)
 {
-    const struct plan *plan = default_plan(&digests[id]);
+    const struct plan *plan = default_plan(&algorithms[id]);
     struct hash *hash = malloc(plan->hash_size);
 
     assert_non_null(hash);
@@ -54,7 +54,7 @@ TEST(a_short_message_touches_only_its_own_blocks)
 {
     static const size_t lengths[] = {0, 1, 100, 4096, 4097, 30000};
 
-    for (int id = DIGEST_FSVERITY_SHA256; id <= DIGEST_FSVERITY_SHA512; id++) {
+    for (int id = ALGORITHM_FSVERITY_SHA256; id <= ALGORITHM_FSVERITY_SHA512; id++) {
         assert_int_equal(extent_of(marked_hash(id)), sizeof(struct hash));
         for (int i = 0; i < COUNT_OF(lengths); i++) {
             const size_t most = FIXED_PART + (lengths[i] + 4095) / 4096 * 4096;
@@ -73,7 +73,7 @@ TEST(nothing_is_left_of_any_earlier_message)
 {
     enum { NOTHING, INIT, COPY, RESTORE, LEAVES, SEQUELS };
     static const size_t lengths[] = {5000, 65536, 70000, 600000};
-    const int id = DIGEST_FSVERITY_SHA512;
+    const int id = ALGORITHM_FSVERITY_SHA512;
     struct hash *other = marked_hash(id);
     uint8_t saved[SAVED_ROOM];
 
@@ -91,7 +91,7 @@ TEST(nothing_is_left_of_any_earlier_message)
             hash_copy(hash, other);
         }
         if (sequel == RESTORE) {
-            assert_int_equal(hash_restore(hash, saved, saved_state_size(&digests[id])), HASH_OK);
+            assert_int_equal(hash_restore(hash, saved, saved_state_size(&algorithms[id])), HASH_OK);
         }
         for (int n = 0; sequel == LEAVES && n < 5; n++) {
             assert_int_equal(hash_append_leaves(hash, pattern(), 32), HASH_OK);

@@ -8,7 +8,7 @@
 enum { LEVELS = 15, LENGTH_AT = 40, BLOCK_SIZE_AT = 48, SALT_SIZE_AT, SALT_AT, LEVELS_AT = 82 };
 
 struct tree {
-    const struct digest *digest;
+    const struct algorithm *algorithm;
     struct tree_parameters parameters;
     size_t prefix_size;
     uint8_t input[MAX_BLOCK_SIZE + MAX_TREE_BLOCK]; /* the prefix, and a block */
@@ -16,23 +16,23 @@ struct tree {
 
 static void plant(struct tree *tree, int id, size_t block_size, size_t salt_size)
 {
-    tree->digest = &digests[id];
+    tree->algorithm = &algorithms[id];
     tree->parameters = (struct tree_parameters){block_size, pattern() + 1, salt_size};
-    tree->prefix_size = salt_size > 0 ? 2 * tree->digest->size : 0;
+    tree->prefix_size = salt_size > 0 ? 2 * tree->algorithm->size : 0;
     memset(tree->input, 0, MAX_BLOCK_SIZE);
     memcpy(tree->input, tree->parameters.salt, salt_size);
 }
 
 static const char *inner_name(const struct tree *tree)
 {
-    return tree->digest->size == 32 ? "SHA256-SMS" : "SHA512-SMS";
+    return tree->algorithm->size == 32 ? "SHA256-SMS" : "SHA512-SMS";
 }
 
 /* Makes a block of `count` digests, which are all `usual` but the last, and hashes it. */
 static void hash_block(struct tree *tree, const uint8_t *usual, const uint8_t *last, size_t count,
                        uint8_t *out)
 {
-    const size_t size = tree->digest->size;
+    const size_t size = tree->algorithm->size;
     const size_t block_size = (size_t)tree->parameters.block_size;
     uint8_t *block = memset(tree->input + tree->prefix_size, 0, block_size);
 
@@ -45,7 +45,7 @@ static void hash_block(struct tree *tree, const uint8_t *usual, const uint8_t *l
 static void digest_of_zeros(struct tree *tree, uint64_t length, uint8_t *out)
 {
     const struct tree_parameters *parameters = &tree->parameters;
-    const size_t size = tree->digest->size;
+    const size_t size = tree->algorithm->size;
     const size_t fan = (size_t)parameters->block_size / size;
     uint8_t descriptor[256] = {1, (uint8_t)(size / 32),
                                (uint8_t)__builtin_ctzll(parameters->block_size),
@@ -78,13 +78,13 @@ static void seal(uint8_t *saved, size_t size)
 static size_t state_of_zeros(struct tree *tree, uint64_t length, uint8_t saved[SAVED_ROOM])
 {
     const struct tree_parameters *parameters = &tree->parameters;
-    const size_t size = tree->digest->size;
+    const size_t size = tree->algorithm->size;
     const size_t step = 2 * size;
     const size_t total = LEVELS_AT + LEVELS * (size + step) + 4;
     uint8_t usual[MAX_DIGEST_SIZE] = {0};
 
     memset(saved, 0, SAVED_ROOM);
-    snprintf((char *)saved, LENGTH_AT, "aeshash\2%s", tree->digest->name);
+    snprintf((char *)saved, LENGTH_AT, "aeshash\2%s", tree->algorithm->name);
     store_be64(saved + LENGTH_AT, length);
     saved[BLOCK_SIZE_AT] = (uint8_t)__builtin_ctzll(parameters->block_size);
     saved[SALT_SIZE_AT] = (uint8_t)parameters->salt_size;
@@ -95,7 +95,7 @@ static size_t state_of_zeros(struct tree *tree, uint64_t length, uint8_t saved[S
 
         hash_block(tree, usual, usual, (size_t)parameters->block_size / size, usual);
         if (begun > 0) {
-            memcpy(chain, tree->digest->iv, size);
+            memcpy(chain, tree->algorithm->iv, size);
             for (size_t at = 0; at < whole; at += step) {
                 reference_compress(inner_name(tree), chain, tree->input + at);
             }
@@ -111,7 +111,7 @@ static size_t state_of_zeros(struct tree *tree, uint64_t length, uint8_t saved[S
 static void check_stretch(struct tree *tree, uint64_t start, uint64_t length)
 {
     static const uint8_t zeros[3 * MAX_TREE_BLOCK];
-    struct hash *hash = new_hash(default_plan(tree->digest));
+    struct hash *hash = new_hash(default_plan(tree->algorithm));
     uint8_t expected[SAVED_ROOM];
     uint8_t actual[SAVED_ROOM];
     const size_t size = state_of_zeros(tree, start, expected);
@@ -134,7 +134,7 @@ static void check_stretch(struct tree *tree, uint64_t start, uint64_t length)
 
     digest_of_zeros(tree, length, expected);
     assert_int_equal(hash_final(hash, actual, MAX_DIGEST_SIZE), HASH_OK);
-    assert_memory_equal(actual, expected, tree->digest->size);
+    assert_memory_equal(actual, expected, tree->algorithm->size);
     free(hash);
 }
 
@@ -142,7 +142,7 @@ static void check_stretch(struct tree *tree, uint64_t start, uint64_t length)
 static void check_lengths(struct tree *tree)
 {
     const uint64_t block = tree->parameters.block_size;
-    const uint64_t fan = block / tree->digest->size;
+    const uint64_t fan = block / tree->algorithm->size;
 
     check_stretch(tree, 0, 1 + random_below(1 << 20));
     for (uint64_t full = block;; full *= fan) {
@@ -160,7 +160,7 @@ static struct tree tree;
 
 TEST(every_level_is_right_up_to_the_longest_message)
 {
-    for (int id = DIGEST_FSVERITY_SHA256; id <= DIGEST_FSVERITY_SHA512; id++) {
+    for (int id = ALGORITHM_FSVERITY_SHA256; id <= ALGORITHM_FSVERITY_SHA512; id++) {
         for (size_t block = MIN_TREE_BLOCK; block <= MAX_TREE_BLOCK; block *= 4) {
             plant(&tree, id, block, block == DEFAULT_TREE_BLOCK ? 0 : 1 + random_below(32));
             check_lengths(&tree);
@@ -175,8 +175,8 @@ TEST(large_blocks_fill_the_second_level)
     uint8_t expected[MAX_DIGEST_SIZE];
     uint8_t out[MAX_DIGEST_SIZE];
 
-    plant(&tree, DIGEST_FSVERITY_SHA512, MAX_TREE_BLOCK, 3);
-    struct hash *hash = new_tree_hash(default_plan(tree.digest), &tree.parameters);
+    plant(&tree, ALGORITHM_FSVERITY_SHA512, MAX_TREE_BLOCK, 3);
+    struct hash *hash = new_tree_hash(default_plan(tree.algorithm), &tree.parameters);
     hash_block(&tree, NULL, NULL, 0, out);
     for (int i = 0; i < COUNT; i++) {
         assert_int_equal(hash_append_leaves(hash, out, 1), HASH_OK);
@@ -190,7 +190,7 @@ TEST(large_blocks_fill_the_second_level)
 /* The checksum is right, so only the value itself can be the reason. */
 static void check_byte(size_t at, int least, int most, enum hash_status refusal)
 {
-    struct hash *hash = new_hash(default_plan(tree.digest));
+    struct hash *hash = new_hash(default_plan(tree.algorithm));
     uint8_t saved[SAVED_ROOM];
     uint8_t before[SAVED_ROOM];
     uint8_t after[SAVED_ROOM];
@@ -211,7 +211,7 @@ static void check_byte(size_t at, int least, int most, enum hash_status refusal)
 
 TEST(a_state_with_impossible_parameters_is_refused)
 {
-    plant(&tree, DIGEST_FSVERITY_SHA256, DEFAULT_TREE_BLOCK, 7);
+    plant(&tree, ALGORITHM_FSVERITY_SHA256, DEFAULT_TREE_BLOCK, 7);
     check_byte(BLOCK_SIZE_AT, 10, 16, HASH_STATE_DAMAGED);
     check_byte(SALT_SIZE_AT, 0, 32, HASH_STATE_DAMAGED);
     check_byte(LENGTH_AT, 0, 0x1f, HASH_STATE_DAMAGED);

@@ -57,7 +57,7 @@ static bool take(const struct subject *subject, struct queue *queue, int lane)
 
     memset(out, CANARY, sizeof out);
     assert_int_equal(queue_take(queue, lane, out), jobs[lane].has_ended);
-    assert_int_equal(out[jobs[lane].has_ended ? subject->digest->size : 0], CANARY);
+    assert_int_equal(out[jobs[lane].has_ended ? subject->algorithm->size : 0], CANARY);
     if (jobs[lane].has_ended) {
         assert_true(EVP_DigestFinal_ex(jobs[lane].oracle, expected, NULL));
         assert_digest(subject, jobs[lane].length, out, expected);
@@ -139,13 +139,14 @@ TEST(every_mix_of_messages_gives_openssls_digests)
     for (int lane = 0; lane < MAX_LANES; lane++) {
         jobs[lane] = (struct job){.oracle = EVP_MD_CTX_new(), .memory = guarded_memory(ROOM)};
     }
-    for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
-        if (digest_is_drop_in(digest)) {
-            EVP_MD *md = EVP_MD_fetch(NULL, digest->name, "provider=default");
-            struct subject chosen = {digest, &(struct kernel){.backend = "the policy's"},
-                                     *default_plan(digest)};
+    for (const struct algorithm *algorithm = algorithms; algorithm < algorithms + ALGORITHM_COUNT;
+         algorithm++) {
+        if (algorithm_is_drop_in(algorithm)) {
+            EVP_MD *md = EVP_MD_fetch(NULL, algorithm->name, "provider=default");
+            struct subject chosen = {algorithm, &(struct kernel){.backend = "the policy's"},
+                                     *default_plan(algorithm)};
 
-            for_each_of_shape(digest, SHAPE_MANY, check_mixes, md);
+            for_each_of_shape(algorithm, SHAPE_MANY, check_mixes, md);
             check_mixes(&chosen, md);
             chosen.kernel = &(struct kernel){.backend = "one stream"};
             chosen.plan.ladders[SHAPE_MANY] = (struct ladder){0};
@@ -165,10 +166,11 @@ TEST(only_plain_sha2_has_a_queue)
     struct selection selection;
 
     plan_start_selection(&selection, 0);
-    for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
-        struct plan plan = {.digest = digest};
+    for (const struct algorithm *algorithm = algorithms; algorithm < algorithms + ALGORITHM_COUNT;
+         algorithm++) {
+        struct plan plan = {.algorithm = algorithm};
         assert_int_equal(plan_add_queue(&plan, &selection),
-                         digest_is_drop_in(digest) || strstr(digest->name, "-SMS"));
+                         algorithm_is_drop_in(algorithm) || strstr(algorithm->name, "-SMS"));
     }
 }
 

@@ -19,7 +19,7 @@ static void save(struct saved *saved, const struct plan *plan, size_t length)
     hash_update(hash, pattern(), length / 3);
     hash_update(hash, pattern() + length / 3, length - length / 3);
     saved->length = length;
-    saved->size = saved_state_size(plan->digest);
+    saved->size = saved_state_size(plan->algorithm);
     assert_int_equal(hash_save(hash, saved->bytes, saved->size - 1), HASH_OUTPUT_TOO_SMALL);
     assert_int_equal(hash_save(hash, saved->bytes, saved->size), HASH_OK);
     free(hash);
@@ -40,7 +40,7 @@ static void check_stored(const struct subject *subject, const void *argument)
     assert_int_equal(hash_restore(hash, stored->bytes, stored->size), HASH_OK);
     hash_update(hash, pattern() + stored->length, MORE);
     assert_int_equal(hash_final(hash, out, sizeof out), HASH_OK);
-    reference_digest(subject->digest->name, pattern(), stored->length + MORE, expected);
+    reference_digest(subject->algorithm->name, pattern(), stored->length + MORE, expected);
     assert_digest(subject, stored->length + MORE, out, expected);
     assert_int_equal(hash_save(hash, fresh.bytes, ROOM), HASH_ALREADY_FINAL);
     free(hash);
@@ -54,16 +54,17 @@ TEST(stored_states_are_written_and_continued_on_every_back_end)
     for (vectors_open(&line, "saved-states.txt"); vectors_next(&line); count++) {
         struct saved stored = {.length = decimal(line.field[1])};
         stored.size = from_hex(stored.bytes, ROOM, line.field[2]);
-        for_each_backend(digest_named(line.field[0]), check_stored, &stored);
+        for_each_backend(algorithm_named(line.field[0]), check_stored, &stored);
     }
-    assert_int_equal(count, DIGEST_COUNT);
+    assert_int_equal(count, ALGORITHM_COUNT);
 }
 
 /* A refusal must also leave the hash as it was. */
-static enum hash_status refusal(const struct digest *digest, const uint8_t *bytes, size_t size)
+static enum hash_status refusal(const struct algorithm *algorithm, const uint8_t *bytes,
+                                size_t size)
 {
-    struct hash *hash = new_hash(default_plan(digest));
-    struct hash *before = new_hash(default_plan(digest));
+    struct hash *hash = new_hash(default_plan(algorithm));
+    struct hash *before = new_hash(default_plan(algorithm));
 
     hash_update(hash, pattern(), 5);
     hash_copy(before, hash);
@@ -77,17 +78,17 @@ static enum hash_status refusal(const struct digest *digest, const uint8_t *byte
 
 TEST(a_state_of_the_wrong_size_or_digest_is_refused)
 {
-    for (int id = 0; id < DIGEST_COUNT; id++) {
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
         struct saved saved = {0};
 
-        save(&saved, default_plan(&digests[id]), 77);
-        assert_int_equal(refusal(&digests[id], NULL, saved.size), HASH_NULL_POINTER);
+        save(&saved, default_plan(&algorithms[id]), 77);
+        assert_int_equal(refusal(&algorithms[id], NULL, saved.size), HASH_NULL_POINTER);
         for (size_t size = 0; size <= saved.size + 1; size += 1 + (size + 1 == saved.size)) {
-            assert_int_equal(refusal(&digests[id], saved.bytes, size), HASH_STATE_WRONG_SIZE);
+            assert_int_equal(refusal(&algorithms[id], saved.bytes, size), HASH_STATE_WRONG_SIZE);
         }
-        for (int other = 0; other < DIGEST_COUNT; other++) {
+        for (int other = 0; other < ALGORITHM_COUNT; other++) {
             if (other != id) {
-                assert_int_equal(refusal(&digests[other], saved.bytes, saved.size),
+                assert_int_equal(refusal(&algorithms[other], saved.bytes, saved.size),
                                  HASH_STATE_OF_OTHER_DIGEST);
             }
         }
@@ -97,14 +98,15 @@ TEST(a_state_of_the_wrong_size_or_digest_is_refused)
 /* OpenSSL's format has no checksum: only damage to its header and counts can show. */
 TEST(a_damaged_state_is_refused)
 {
-    for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
+    for (const struct algorithm *algorithm = algorithms; algorithm < algorithms + ALGORITHM_COUNT;
+         algorithm++) {
         struct saved saved;
 
-        save(&saved, default_plan(digest), 77);
-        for (size_t i = 0; i < (digest_is_drop_in(digest) ? 16 : saved.size); i++) {
+        save(&saved, default_plan(algorithm), 77);
+        for (size_t i = 0; i < (algorithm_is_drop_in(algorithm) ? 16 : saved.size); i++) {
             const uint8_t flipped = (uint8_t)(1 << random_below(8));
             saved.bytes[i] ^= flipped;
-            refusal(digest, saved.bytes, saved.size);
+            refusal(algorithm, saved.bytes, saved.size);
             saved.bytes[i] ^= flipped;
         }
     }
@@ -114,9 +116,9 @@ TEST(a_later_version_is_refused_as_such)
 {
     struct saved saved;
 
-    save(&saved, default_plan(&digests[DIGEST_AVON]), 77);
+    save(&saved, default_plan(&algorithms[ALGORITHM_AVON]), 77);
     for (saved.bytes[7] = 2; saved.bytes[7] <= 3; saved.bytes[7]++) {
-        assert_int_equal(refusal(&digests[DIGEST_AVON], saved.bytes, saved.size),
+        assert_int_equal(refusal(&algorithms[ALGORITHM_AVON], saved.bytes, saved.size),
                          HASH_STATE_UNKNOWN_VERSION);
     }
 }
@@ -124,8 +126,8 @@ TEST(a_later_version_is_refused_as_such)
 TEST(an_impossible_length_is_refused)
 {
     enum { SHA512_COUNT_AT = 16 + 64 };
-    const struct digest *sha512 = &digests[DIGEST_SHA2_512];
-    const struct digest *avon = &digests[DIGEST_AVON];
+    const struct algorithm *sha512 = &algorithms[ALGORITHM_SHA2_512];
+    const struct algorithm *avon = &algorithms[ALGORITHM_AVON];
     struct saved saved;
 
     save(&saved, default_plan(sha512), 77);

@@ -17,24 +17,24 @@ enum {
     NEOVERSE_V1 = NEOVERSE_N1 | CPU_SHA512,
 };
 
-static struct plan plan_for(struct cpu cpu, enum digest_id id)
+static struct plan plan_for(struct cpu cpu, enum algorithm_id id)
 {
     struct selection selection = {.cpu = cpu, .kernels = built_kernels};
     struct plan plan;
 
-    assert_true(plan_make(&plan, &digests[id], &selection));
+    assert_true(plan_make(&plan, &algorithms[id], &selection));
     return plan;
 }
 
 /* Each digest's rungs are split by slashes, from the largest calls down. */
-static void assert_choice(struct cpu cpu, const enum digest_id ids[], const char *expected)
+static void assert_choice(struct cpu cpu, const enum algorithm_id ids[], const char *expected)
 {
     char names[512] = "";
     struct text text = {names, sizeof names, 0};
 
-    for (; *ids != DIGEST_COUNT; ids++) {
+    for (; *ids != ALGORITHM_COUNT; ids++) {
         const struct plan plan = plan_for(cpu, *ids);
-        const struct rung *rungs = plan.ladders[digests[*ids].mode->shape].rungs;
+        const struct rung *rungs = plan.ladders[algorithms[*ids].mode->shape].rungs;
 
         text_add(&text, text.length > 0 ? " " : "", rungs->kernel ? rungs->kernel->backend : "-");
         while ((++rungs)->kernel) {
@@ -62,15 +62,15 @@ static const struct expectation expectations[] = {
 
 TEST(each_cpu_gets_its_back_ends)
 {
-    static const enum digest_id aes[] = {DIGEST_MJH, DIGEST_QPB_DBL, DIGEST_AVON_16LANES,
-                                         DIGEST_COUNT};
-    static const enum digest_id one_stream[] = {DIGEST_SHA256_SMS, DIGEST_SHA2_256, DIGEST_SHA2_512,
-                                                DIGEST_COUNT};
-    static const enum digest_id lanes[] = {DIGEST_SHA256_4LANES,  DIGEST_SHA256_8LANES,
-                                           DIGEST_SHA256_16LANES, DIGEST_SHA512_4LANES,
-                                           DIGEST_SHA512_8LANES,  DIGEST_COUNT};
-    static const enum digest_id many[] = {DIGEST_FSVERITY_SHA256, DIGEST_FSVERITY_SHA512,
-                                          DIGEST_COUNT};
+    static const enum algorithm_id aes[] = {ALGORITHM_MJH, ALGORITHM_QPB_DBL,
+                                            ALGORITHM_AVON_16LANES, ALGORITHM_COUNT};
+    static const enum algorithm_id one_stream[] = {ALGORITHM_SHA256_SMS, ALGORITHM_SHA2_256,
+                                                   ALGORITHM_SHA2_512, ALGORITHM_COUNT};
+    static const enum algorithm_id lanes[] = {ALGORITHM_SHA256_4LANES,  ALGORITHM_SHA256_8LANES,
+                                              ALGORITHM_SHA256_16LANES, ALGORITHM_SHA512_4LANES,
+                                              ALGORITHM_SHA512_8LANES,  ALGORITHM_COUNT};
+    static const enum algorithm_id many[] = {ALGORITHM_FSVERITY_SHA256, ALGORITHM_FSVERITY_SHA512,
+                                             ALGORITHM_COUNT};
 
     for (int i = 0; i < COUNT_OF(expectations); i++) {
         assert_choice(expectations[i].cpu, aes, expectations[i].aes);
@@ -83,8 +83,9 @@ TEST(each_cpu_gets_its_back_ends)
 #ifdef __x86_64__
 TEST(on_skylake_sp_each_aes_digest_has_its_own_choice)
 {
-    static const enum digest_id ids[] = {DIGEST_AVON, DIGEST_HIROSE_DBL, DIGEST_LANE_STAR,
-                                         DIGEST_HIROSE_DBL_16LANES, DIGEST_COUNT};
+    static const enum algorithm_id ids[] = {ALGORITHM_AVON, ALGORITHM_HIROSE_DBL,
+                                            ALGORITHM_LANE_STAR, ALGORITHM_HIROSE_DBL_16LANES,
+                                            ALGORITHM_COUNT};
 
     assert_choice((struct cpu){SKYLAKE_SP, DESIGN_SKYLAKE_SP}, ids,
                   "aesni-avx aesni-avx aesni-avx512 aesni-avx512");
@@ -98,12 +99,12 @@ TEST(any_cpu_gives_every_digest_kernels_that_run)
         const struct cpu cpu = {(cpu_features)(some | random_below(CPU_ALL_INSTRUCTIONS + 1)),
                                 (enum cpu_design)random_below(DESIGN_COUNT)};
 
-        for (int id = 0; id < DIGEST_COUNT; id++) {
-            const struct plan plan = plan_for(cpu, (enum digest_id)id);
+        for (int id = 0; id < ALGORITHM_COUNT; id++) {
+            const struct plan plan = plan_for(cpu, (enum algorithm_id)id);
             for (int shape = 0; shape < SHAPE_COUNT; shape++) {
                 for (const struct rung *rung = plan.ladders[shape].rungs; rung->kernel; rung++) {
                     assert_int_equal(rung->kernel->needs & ~cpu.features, 0);
-                    assert_int_equal(rung->kernel->needs & digests[id].forgoes, 0);
+                    assert_int_equal(rung->kernel->needs & algorithms[id].forgoes, 0);
                 }
             }
         }
@@ -125,9 +126,9 @@ static bool uses_512_bits(const struct kernel *kernel)
 
 TEST(on_skylake_sp_no_single_stream_and_no_short_call_uses_512_bits)
 {
-    for (int id = 0; id < DIGEST_COUNT; id++) {
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
         const struct plan plan =
-            plan_for((struct cpu){SKYLAKE_SP, DESIGN_SKYLAKE_SP}, (enum digest_id)id);
+            plan_for((struct cpu){SKYLAKE_SP, DESIGN_SKYLAKE_SP}, (enum algorithm_id)id);
 
         assert_false(uses_512_bits(ladder_pick(&plan.ladders[SHAPE_STREAM], SIZE_MAX, 1)));
         for (size_t size = 0; size < 64 << 10; size = 2 * size + 1) {

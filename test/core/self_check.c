@@ -11,7 +11,7 @@ static int count_if_wrong(const char *name, const char *what, uint64_t kept, uin
     return kept != right;
 }
 
-static uint64_t model_streams(const struct digest *chain, size_t streams, size_t blocks)
+static uint64_t model_streams(const struct algorithm *chain, size_t streams, size_t blocks)
 {
     static const uint8_t empty_padding[MAX_BLOCK_SIZE] = {0x80};
     uint64_t fingerprint = FINGERPRINT_START;
@@ -34,19 +34,20 @@ TEST(the_known_answers_are_the_reference_models)
 {
     int wrong = 0;
 
-    for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
+    for (const struct algorithm *algorithm = algorithms; algorithm < algorithms + ALGORITHM_COUNT;
+         algorithm++) {
         uint8_t out[MAX_DIGEST_SIZE];
 
-        reference_digest(digest->name, pattern(), digest->mode->check_length, out);
-        wrong += count_if_wrong(digest->name, "known answer", digest->known_answer,
-                                self_check_fingerprint(FINGERPRINT_START, out, digest->size));
-        if (digest->mode == &chain_mode && !digest_is_drop_in(digest)) {
-            const struct primitive *primitive = digest->primitive;
-            wrong += count_if_wrong(digest->name, "answer for one", primitive->answer_for_one,
-                                    model_streams(digest, 1, CHECK_BLOCKS_OF_ONE));
+        reference_digest(algorithm->name, pattern(), algorithm->mode->check_length, out);
+        wrong += count_if_wrong(algorithm->name, "known answer", algorithm->known_answer,
+                                self_check_fingerprint(FINGERPRINT_START, out, algorithm->size));
+        if (algorithm->mode == &chain_mode && !algorithm_is_drop_in(algorithm)) {
+            const struct primitive *primitive = algorithm->primitive;
+            wrong += count_if_wrong(algorithm->name, "answer for one", primitive->answer_for_one,
+                                    model_streams(algorithm, 1, CHECK_BLOCKS_OF_ONE));
             wrong +=
-                count_if_wrong(digest->name, "answer for sixteen", primitive->answer_for_sixteen,
-                               model_streams(digest, 16, CHECK_BLOCKS_OF_SIXTEEN));
+                count_if_wrong(algorithm->name, "answer for sixteen", primitive->answer_for_sixteen,
+                               model_streams(algorithm, 16, CHECK_BLOCKS_OF_SIXTEEN));
         }
     }
     assert_int_equal(wrong, 0);
@@ -57,8 +58,8 @@ static void check_passes(const struct subject *subject, const void *argument)
     struct hash *scratch = new_hash(&subject->plan);
 
     (void)argument;
-    assert_true(self_check_kernel(subject->kernel, subject->digest->lanes));
-    assert_true(self_check_digest(&subject->plan, scratch));
+    assert_true(self_check_kernel(subject->kernel, subject->algorithm->lanes));
+    assert_true(self_check_algorithm(&subject->plan, scratch));
     free(scratch);
 }
 
@@ -69,14 +70,14 @@ TEST(every_kernel_passes_the_self_check)
 
 TEST(a_digest_with_a_wrong_row_fails_it)
 {
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        struct digest digest = digests[id];
-        struct plan plan = *default_plan(&digests[id]);
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        struct algorithm algorithm = algorithms[id];
+        struct plan plan = *default_plan(&algorithms[id]);
         struct hash *scratch = new_hash(&plan);
 
-        digest.iv = pattern();
-        plan.digest = &digest;
-        assert_false(self_check_digest(&plan, scratch));
+        algorithm.iv = pattern();
+        plan.algorithm = &algorithm;
+        assert_false(self_check_algorithm(&plan, scratch));
         free(scratch);
     }
 }

@@ -15,15 +15,16 @@ struct message {
     uint8_t digest[MAX_DIGEST_SIZE];
 };
 
-static void check_message(const struct digest *digest, size_t length, subject_test *check)
+static void check_message(const struct algorithm *algorithm, size_t length, subject_test *check)
 {
     static uint8_t memory[ALIGNMENTS + LONGEST];
     uint8_t *bytes = memory + random_below(ALIGNMENTS);
     struct message message = {bytes, length, {0}};
 
     random_fill(bytes, length);
-    assert_int_equal(reference_digest(digest->name, bytes, length, message.digest), digest->size);
-    for_each_backend(digest, check, &message);
+    assert_int_equal(reference_digest(algorithm->name, bytes, length, message.digest),
+                     algorithm->size);
+    for_each_backend(algorithm, check, &message);
 }
 
 static void check_whole(const struct subject *subject, const void *argument)
@@ -39,7 +40,7 @@ static void check_whole(const struct subject *subject, const void *argument)
 static void check_in_pieces(const struct subject *subject, const void *argument)
 {
     const struct message *message = argument;
-    const size_t stripe = stripe_size_of(subject->digest);
+    const size_t stripe = stripe_size_of(subject->algorithm);
     struct hash *hashes[] = {new_hash(&subject->plan), new_hash(&subject->plan)};
     uint8_t out[MAX_DIGEST_SIZE + 1];
     int current = 0;
@@ -57,7 +58,7 @@ static void check_in_pieces(const struct subject *subject, const void *argument)
     memset(out, 0xa5, sizeof out);
     assert_int_equal(hash_final(hashes[current], out, sizeof out), HASH_OK);
     assert_digest(subject, message->length, out, message->digest);
-    for (size_t i = subject->digest->size; i < sizeof out; i++) {
+    for (size_t i = subject->algorithm->size; i < sizeof out; i++) {
         assert_int_equal(out[i], 0xa5);
     }
     assert_true(sizeof(struct hash) + hashes[current]->used <= subject->plan.hash_size);
@@ -68,9 +69,9 @@ static void check_in_pieces(const struct subject *subject, const void *argument)
 /* A tree's lanes finish on different blocks, depending on the length. */
 TEST(every_length_up_to_three_stripes)
 {
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        for (size_t length = 0; length <= 3 * stripe_size_of(&digests[id]); length++) {
-            check_message(&digests[id], length, check_whole);
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        for (size_t length = 0; length <= 3 * stripe_size_of(&algorithms[id]); length++) {
+            check_message(&algorithms[id], length, check_whole);
         }
     }
 }
@@ -78,23 +79,23 @@ TEST(every_length_up_to_three_stripes)
 /* Groups of schedules or keys, their tails, and each pre-expanded padding block. */
 TEST(every_count_of_stripes)
 {
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        const size_t most = digests[id].lanes > 1 ? 19 : EXPANDED_PADDING_LIMIT / 64 + 3;
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        const size_t most = algorithms[id].lanes > 1 ? 19 : EXPANDED_PADDING_LIMIT / 64 + 3;
         for (size_t count = 4; count <= most; count++) {
-            check_message(&digests[id], count * stripe_size_of(&digests[id]), check_whole);
+            check_message(&algorithms[id], count * stripe_size_of(&algorithms[id]), check_whole);
         }
     }
 }
 
 TEST(every_padding_block_of_a_power_of_two)
 {
-    static const enum digest_id sha2[] = {DIGEST_SHA256_SMS, DIGEST_SHA512_SMS};
+    static const enum algorithm_id sha2[] = {ALGORITHM_SHA256_SMS, ALGORITHM_SHA512_SMS};
 
     for (int i = 0; i < COUNT_OF(sha2); i++) {
-        const struct digest *digest = &digests[sha2[i]];
+        const struct algorithm *algorithm = &algorithms[sha2[i]];
         for (size_t power = EXPANDED_PADDING_LIMIT; power <= LONGEST; power *= 2) {
-            for (size_t length = power - stripe_size_of(digest), n = 0; n < 4; n++) {
-                check_message(digest, length + n * stripe_size_of(digest), check_whole);
+            for (size_t length = power - stripe_size_of(algorithm), n = 0; n < 4; n++) {
+                check_message(algorithm, length + n * stripe_size_of(algorithm), check_whole);
             }
         }
     }
@@ -102,9 +103,9 @@ TEST(every_padding_block_of_a_power_of_two)
 
 TEST(random_splits_and_copies)
 {
-    for (int id = 0; id < DIGEST_COUNT; id++) {
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
         for (int i = 0; i < RANDOM_MESSAGES; i++) {
-            check_message(&digests[id], 1 + random_below(20 * stripe_size_of(&digests[id])),
+            check_message(&algorithms[id], 1 + random_below(20 * stripe_size_of(&algorithms[id])),
                           check_in_pieces);
         }
     }
@@ -112,7 +113,7 @@ TEST(random_splits_and_copies)
 
 static void check_limit(const struct subject *subject, const void *argument)
 {
-    const size_t stripe = stripe_size_of(subject->digest);
+    const size_t stripe = stripe_size_of(subject->algorithm);
     struct hash *hash = new_hash(&subject->plan);
     struct hash *before = new_hash(&subject->plan);
     uint8_t out[MAX_DIGEST_SIZE];

@@ -10,7 +10,7 @@ static void check_digest(const struct subject *subject, const void *argument)
     uint8_t expected[MAX_DIGEST_SIZE];
     uint8_t out[MAX_DIGEST_SIZE];
 
-    assert_int_equal(from_hex(expected, sizeof expected, line->field[2]), subject->digest->size);
+    assert_int_equal(from_hex(expected, sizeof expected, line->field[2]), subject->algorithm->size);
     hash_whole(subject, pattern(), decimal(line->field[1]), out);
     assert_digest(subject, decimal(line->field[1]), out, expected);
 }
@@ -20,7 +20,7 @@ static void hash_keyed(const struct subject *subject, const uint8_t *key, uint8_
 {
 
     struct hash *hash = new_hash(&subject->plan);
-    for (size_t i = 0; i < subject->digest->hmac_block_size; i++) {
+    for (size_t i = 0; i < subject->algorithm->hmac_block_size; i++) {
         hash_update(hash, &(uint8_t){key[i] ^ pad}, 1);
     }
     hash_update(hash, message, length);
@@ -35,14 +35,14 @@ static void check_hmac(const struct subject *subject, const void *argument)
     uint8_t key[2 * MAX_DIGEST_SIZE] = {0};
     uint8_t out[MAX_DIGEST_SIZE];
 
-    if (key_length > subject->digest->hmac_block_size) {
+    if (key_length > subject->algorithm->hmac_block_size) {
         hash_whole(subject, pattern(), key_length, key);
     } else {
         memcpy(key, pattern(), key_length);
     }
     hash_keyed(subject, key, 0x36, pattern(), decimal(line->field[2]), out);
-    hash_keyed(subject, key, 0x5c, out, subject->digest->size, out);
-    assert_hex_equal(out, subject->digest->size, line->field[3]);
+    hash_keyed(subject, key, 0x5c, out, subject->algorithm->size, out);
+    assert_hex_equal(out, subject->algorithm->size, line->field[3]);
 }
 
 static void check_step(const struct subject *subject, const void *argument)
@@ -53,27 +53,27 @@ static void check_step(const struct subject *subject, const void *argument)
 
     from_hex(chained, sizeof chained, line->field[1]);
     assert_int_equal(from_hex(block, sizeof block, line->field[2]),
-                     stripe_size_of(subject->digest));
+                     stripe_size_of(subject->algorithm));
     run_kernel(subject, chained, block, 1);
-    assert_hex_equal(chained, state_size_of(subject->digest), line->field[3]);
+    assert_hex_equal(chained, state_size_of(subject->algorithm), line->field[3]);
 }
 
 /* Returns how many digests the file covers. The SMS vectors serve the drop-ins too. */
 static int check_file(const char *name, subject_test *check)
 {
     struct vectors vectors;
-    bool seen[DIGEST_COUNT] = {0};
+    bool seen[ALGORITHM_COUNT] = {0};
     int count = 0;
 
     for (vectors_open(&vectors, name); vectors_next(&vectors);) {
-        const struct digest *digest = digest_named(vectors.field[0]);
-        for_each_backend(digest, check, &vectors);
-        if (digest->standing == STANDING_STANDARD) {
-            for_each_backend(digest_named(digest->size == 32 ? "SHA2-256" : "SHA2-512"), check,
-                             &vectors);
+        const struct algorithm *algorithm = algorithm_named(vectors.field[0]);
+        for_each_backend(algorithm, check, &vectors);
+        if (algorithm->standing == STANDING_STANDARD) {
+            for_each_backend(algorithm_named(algorithm->size == 32 ? "SHA2-256" : "SHA2-512"),
+                             check, &vectors);
         }
-        count += !seen[digest_id(digest)];
-        seen[digest_id(digest)] = true;
+        count += !seen[algorithm_id(algorithm)];
+        seen[algorithm_id(algorithm)] = true;
     }
     return count;
 }

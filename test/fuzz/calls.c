@@ -20,7 +20,7 @@ struct slot {
 
 struct run {
     struct input input;
-    const struct digest *digest;
+    const struct algorithm *algorithm;
     struct digest_calls call;
 };
 
@@ -82,7 +82,7 @@ static void update_with_input(struct run *run, struct slot *slot)
 /* A few bytes of input stand for many stripes. */
 static void update_with_pattern(struct run *run, struct slot *slot)
 {
-    const size_t stripe = stripe_size_of(run->digest);
+    const size_t stripe = stripe_size_of(run->algorithm);
     const size_t whole = take_below(&run->input, MOST_STRIPES) * stripe;
     const size_t size = whole + take_below(&run->input, stripe);
 
@@ -97,10 +97,10 @@ static void final_into(struct run *run, struct slot *slot, size_t room)
     size_t size = 0;
 
     const bool done = checked(run->call.final(slot->context, out, &size, room));
-    assert_int_equal(done, model->open && room >= run->digest->size);
+    assert_int_equal(done, model->open && room >= run->algorithm->size);
     if (done) {
         assert_int_equal(
-            size, reference_digest(run->digest->name, model->message, model->length, expected));
+            size, reference_digest(run->algorithm->name, model->message, model->length, expected));
         assert_memory_equal(out, expected, size);
         model->open = false;
     }
@@ -151,7 +151,7 @@ static void save_and_restore(struct run *run, struct slot *slot)
 static void change_backend(struct run *run, struct slot *slot)
 {
     (void)slot;
-    steer(run->digest, &run->input);
+    steer(run->algorithm, &run->input);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -162,8 +162,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     };
     struct run run = {.input = {data, size}};
 
-    run.digest = steered_start(&run.input);
-    run.call = core_digest(run.digest->name);
+    run.algorithm = steered_start(&run.input);
+    run.call = core_digest(run.algorithm->name);
     const int allocations = core.live_allocations;
 
     for (int i = 0; i < SLOTS; i++) {
@@ -176,7 +176,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         steps[step](&run, any_slot(&run));
     }
     for (int i = 0; i < SLOTS; i++) {
-        final_into(&run, &slots[i], run.digest->size);
+        final_into(&run, &slots[i], run.algorithm->size);
         replace_context(&run, &slots[i], NULL);
     }
     assert_int_equal(core.live_allocations, allocations);

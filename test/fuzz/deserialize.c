@@ -40,12 +40,12 @@ static void mend_checksum(struct saved *saved)
     store_be32(saved->bytes + end, ~crc);
 }
 
-static void forge(struct saved *saved, const struct digest *digest, struct input *input)
+static void forge(struct saved *saved, const struct algorithm *algorithm, struct input *input)
 {
     enum { OTHER_DIGEST = 1, OTHER_SIZE = 2, MEND = 4 };
     const size_t wishes = take_byte(input);
-    const struct digest *source =
-        wishes & OTHER_DIGEST ? &digests[take_below(input, DIGEST_COUNT)] : digest;
+    const struct algorithm *source =
+        wishes & OTHER_DIGEST ? &algorithms[take_below(input, ALGORITHM_COUNT)] : algorithm;
     const struct digest_calls call = core_digest(source->name);
     void *context = context_after(&call, take_below(input, 2 * stripe_size_of(source)));
 
@@ -85,29 +85,29 @@ static void check_accepted(const struct digest_calls *call, struct context *cont
     save(call, context, &saved);
     assert_true(checked(call->deserialize(second, saved.bytes, saved.size)));
     finish(call, context, more, out[0]);
-    steer(hash_digest(&context->hash), steering);
+    steer(hash_algorithm(&context->hash), steering);
     finish(call, second, more, out[1]);
-    assert_memory_equal(out[0], out[1], hash_digest(&context->hash)->size);
+    assert_memory_equal(out[0], out[1], hash_algorithm(&context->hash)->size);
     call->freectx(second);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct input input = {data, size};
-    const struct digest *digest = steered_start(&input);
-    const struct digest_calls call = core_digest(digest->name);
-    const size_t more = take_below(&input, 2 * stripe_size_of(digest));
+    const struct algorithm *algorithm = steered_start(&input);
+    const struct digest_calls call = core_digest(algorithm->name);
+    const size_t more = take_below(&input, 2 * stripe_size_of(algorithm));
     const uint8_t ranks[] = {(uint8_t)take_byte(&input), (uint8_t)take_byte(&input)};
     struct saved forged;
 
-    forge(&forged, digest, &input);
+    forge(&forged, algorithm, &input);
     uint8_t *bytes = exact_copy(forged.bytes, forged.size);
     struct context *context = context_after(&call, 5);
 
     const size_t used = sizeof *context + context->hash.used;
     uint8_t *before = exact_copy((const uint8_t *)context, used);
     if (checked(call.deserialize(context, bytes, forged.size))) {
-        assert_int_equal(forged.size, saved_state_size(digest));
+        assert_int_equal(forged.size, saved_state_size(algorithm));
         check_accepted(&call, context, more, &(struct input){ranks, sizeof ranks});
     } else {
         assert_memory_equal(context, before, used);

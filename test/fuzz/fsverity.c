@@ -10,7 +10,7 @@ enum { LONGEST = PATTERN_SIZE };
 
 struct run {
     struct input input;
-    const struct digest *digest;
+    const struct algorithm *algorithm;
     struct digest_calls call;
     struct context *context;
     struct tree_parameters tree; /* what the context should hold */
@@ -73,7 +73,7 @@ static void append_leaves(struct run *run)
     const size_t count = take_below(&run->input, (LONGEST - run->length) / block_size + 1);
 
     if (run->length % block_size == 0) {
-        uint8_t *leaves = exact_copy(pattern(), count * run->digest->size);
+        uint8_t *leaves = exact_copy(pattern(), count * run->algorithm->size);
         hash_leaves(&run->context->hash, pattern() + run->length, count, leaves);
         assert_int_equal(hash_append_leaves(&run->context->hash, leaves, count), HASH_OK);
         run->length += count * block_size;
@@ -95,7 +95,7 @@ static void duplicate(struct run *run)
 /* The state must be that of the same message in one update. */
 static void save_and_restore(struct run *run)
 {
-    struct hash *plain = new_tree_hash(default_plan(run->digest), &run->tree);
+    struct hash *plain = new_tree_hash(default_plan(run->algorithm), &run->tree);
     uint8_t expected[SAVED_ROOM];
     uint8_t saved[SAVED_ROOM];
     size_t size = sizeof saved;
@@ -113,7 +113,7 @@ static void save_and_restore(struct run *run)
 
 static void change_kernels(struct run *run)
 {
-    steer(run->digest, &run->input);
+    steer(run->algorithm, &run->input);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -125,17 +125,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     uint8_t expected[MAX_DIGEST_SIZE];
     uint8_t out[MAX_DIGEST_SIZE];
 
-    run.digest = &digests[DIGEST_FSVERITY_SHA256 + digest_id(steered_start(&run.input)) % 2];
-    run.call = core_digest(run.digest->name);
+    run.algorithm =
+        &algorithms[ALGORITHM_FSVERITY_SHA256 + algorithm_id(steered_start(&run.input)) % 2];
+    run.call = core_digest(run.algorithm->name);
     run.context = run.call.newctx(core.provider);
     assert_true(checked(run.call.init(run.context, NULL)));
     while (run.input.left > 0) {
         steps[take_below(&run.input, COUNT_OF(steps))](&run);
     }
     assert_true(checked(run.call.final(run.context, out, NULL, sizeof out)));
-    reference_fsverity(run.digest->name, (size_t)run.tree.block_size, run.tree.salt,
+    reference_fsverity(run.algorithm->name, (size_t)run.tree.block_size, run.tree.salt,
                        run.tree.salt_size, pattern(), run.length, expected);
-    assert_memory_equal(out, expected, run.digest->size);
+    assert_memory_equal(out, expected, run.algorithm->size);
     replace_context(&run, NULL);
     assert_int_equal(core.nonzero_bytes_freed, 0);
     return 0;

@@ -36,7 +36,7 @@ static void check_digest_is_in(const uint8_t *line, size_t length, const char *h
 
 static void check_round_trip(const struct entry *entry, const char *hex)
 {
-    struct line_parser parser = {.untagged_digest = &digests[0]};
+    struct line_parser parser = {.untagged_digest = &algorithms[0]};
     struct entry again;
     char *line;
     size_t length;
@@ -82,7 +82,8 @@ static void check_line(struct line_parser *parser, const uint8_t *bytes, size_t 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct input input = {data, size};
-    struct line_parser parser = {.untagged_digest = &digests[take_below(&input, DIGEST_COUNT)]};
+    struct line_parser parser = {.untagged_digest =
+                                     &algorithms[take_below(&input, ALGORITHM_COUNT)]};
 
     while (input.left > 0) {
         const uint8_t *newline = memchr(input.next, '\n', input.left);

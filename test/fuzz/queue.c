@@ -45,7 +45,7 @@ static void feed(struct queue *queue, int number, struct input *input)
 /* Returns false if the queue is idle. */
 static bool run(struct queue *queue)
 {
-    const struct digest *digest = queue->plan->digest;
+    const struct algorithm *algorithm = queue->plan->algorithm;
     const int number = queue_run(queue);
     uint8_t expected[MAX_DIGEST_SIZE];
 
@@ -57,13 +57,13 @@ static bool run(struct queue *queue)
     }
 
     struct lane *lane = &lanes[number];
-    uint8_t *out = exact_copy(pattern(), digest->size);
+    uint8_t *out = exact_copy(pattern(), algorithm->size);
     assert_int_equal(lane->stage, RUNNING);
     release(lane, lane->has_ended ? IDLE : RETURNED);
     assert_int_equal(queue_take(queue, number, out), lane->has_ended);
     if (lane->has_ended) {
-        reference_digest(digest->name, lane->message, lane->length, expected);
-        assert_memory_equal(out, expected, digest->size);
+        reference_digest(algorithm->name, lane->message, lane->length, expected);
+        assert_memory_equal(out, expected, algorithm->size);
     }
     free(out);
     return true;
@@ -80,11 +80,12 @@ static void move(struct queue *queue, int from, int to)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const enum digest_id ids[] = {DIGEST_SHA2_256, DIGEST_SHA2_512,     DIGEST_SHA2_224,
-                                         DIGEST_SHA2_384, DIGEST_SHA2_512_224, DIGEST_SHA2_512_256};
+    static const enum algorithm_id ids[] = {ALGORITHM_SHA2_256,     ALGORITHM_SHA2_512,
+                                            ALGORITHM_SHA2_224,     ALGORITHM_SHA2_384,
+                                            ALGORITHM_SHA2_512_224, ALGORITHM_SHA2_512_256};
     enum { FEED, FEED_ALL, RUN, MOVE, DROP, STEER, STEPS };
     struct input input = {data, size};
-    struct plan plan = *default_plan(&digests[ids[take_below(&input, COUNT_OF(ids))]]);
+    struct plan plan = *default_plan(&algorithms[ids[take_below(&input, COUNT_OF(ids))]]);
     struct queue queue;
 
     queue_init(&queue, &plan);

@@ -8,7 +8,7 @@ static struct provider *provider(void)
     return core.provider;
 }
 
-const struct digest *steered_start(struct input *input)
+const struct algorithm *steered_start(struct input *input)
 {
     if (!provider()) {
         assert_int_equal(core_reset(NULL), 0);
@@ -16,14 +16,14 @@ const struct digest *steered_start(struct input *input)
         core.value = "all";
         assert_true(core_load());
     }
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        provider()->plans[id] = *default_plan(&digests[id]);
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        provider()->plans[id] = *default_plan(&algorithms[id]);
     }
-    return &digests[take_below(input, DIGEST_COUNT)];
+    return &algorithms[take_below(input, ALGORITHM_COUNT)];
 }
 
 /* Counts from the end of the whole list, so that an input means much the same on every CPU. */
-static const struct kernel *runnable_kernel(const struct digest *digest, enum shape shape,
+static const struct kernel *runnable_kernel(const struct algorithm *algorithm, enum shape shape,
                                             size_t rank)
 {
     static cpu_features features;
@@ -31,7 +31,7 @@ static const struct kernel *runnable_kernel(const struct digest *digest, enum sh
     size_t count = 0;
 
     features = features ? features : cpu_detect().features;
-    for (int n = 0; (found[count] = serving_kernel(digest, shape, features, n)); n++) {
+    for (int n = 0; (found[count] = serving_kernel(algorithm, shape, features, n)); n++) {
         count += !backend_is_skipped(found[count]->backend);
     }
     assert_true(count > 0);
@@ -42,15 +42,16 @@ void steer_plan(struct plan *plan, enum shape shape, struct input *input)
 {
     enum { RANKS = 16 };
 
-    force_kernel(plan, runnable_kernel(plan->digest, shape, take_below(input, RANKS)));
+    force_kernel(plan, runnable_kernel(plan->algorithm, shape, take_below(input, RANKS)));
     if (shape != SHAPE_STREAM) {
-        force_kernel(plan, runnable_kernel(plan->digest, SHAPE_STREAM, take_below(input, RANKS)));
+        force_kernel(plan,
+                     runnable_kernel(plan->algorithm, SHAPE_STREAM, take_below(input, RANKS)));
     }
 }
 
-void steer(const struct digest *digest, struct input *input)
+void steer(const struct algorithm *algorithm, struct input *input)
 {
-    steer_plan(&provider()->plans[digest_id(digest)], digest->mode->shape, input);
+    steer_plan(&provider()->plans[algorithm_id(algorithm)], algorithm->mode->shape, input);
 }
 
 uint8_t *exact_copy(const uint8_t *bytes, size_t size)

@@ -8,7 +8,8 @@
 
 enum { LENGTH = 1500 };
 
-typedef void digest_test(const struct digest *digest, const struct digest_calls *call, void *hash);
+typedef void digest_test(const struct algorithm *algorithm, const struct digest_calls *call,
+                         void *hash);
 
 /* Each test gets a context that has absorbed LENGTH bytes. */
 static void for_each_digest(digest_test *test)
@@ -16,46 +17,46 @@ static void for_each_digest(digest_test *test)
     core.key = "sha2";
     core.value = "all";
     assert_true(core_load());
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        const struct digest_calls call = core_digest(digests[id].name);
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        const struct digest_calls call = core_digest(algorithms[id].name);
         void *hash = call.newctx(core.provider);
 
         assert_true(call.init(hash, NULL) && call.update(hash, pattern(), LENGTH));
-        test(&digests[id], &call, hash);
+        test(&algorithms[id], &call, hash);
         call.freectx(hash);
         assert_int_equal(core.nonzero_bytes_freed, 0);
     }
 }
 
-static void assert_finishes(const struct digest *digest, const struct digest_calls *call,
+static void assert_finishes(const struct algorithm *algorithm, const struct digest_calls *call,
                             void *hash)
 {
     uint8_t expected[MAX_DIGEST_SIZE];
     uint8_t out[MAX_DIGEST_SIZE];
     size_t size = 0;
 
-    assert_true(call->final(hash, out, &size, digest->size));
-    assert_int_equal(size, reference_digest(digest->name, pattern(), LENGTH, expected));
+    assert_true(call->final(hash, out, &size, algorithm->size));
+    assert_int_equal(size, reference_digest(algorithm->name, pattern(), LENGTH, expected));
     assert_memory_equal(out, expected, size);
 }
 
-static void check_bad_arguments(const struct digest *digest, const struct digest_calls *call,
+static void check_bad_arguments(const struct algorithm *algorithm, const struct digest_calls *call,
                                 void *hash)
 {
     uint8_t out[MAX_DIGEST_SIZE];
 
     assert_true(call->update(hash, NULL, 0));
     assert_false(call->update(hash, NULL, 1));
-    assert_error("null pointer", digest->name);
+    assert_error("null pointer", algorithm->name);
     assert_false(call->final(hash, NULL, NULL, sizeof out));
-    assert_error("null pointer", digest->name);
-    assert_false(call->final(hash, out, NULL, digest->size - 1));
-    assert_error("output buffer too small", digest->name);
+    assert_error("null pointer", algorithm->name);
+    assert_false(call->final(hash, out, NULL, algorithm->size - 1));
+    assert_error("output buffer too small", algorithm->name);
     if (SIZE_MAX > HASH_MAX_LENGTH) {
         assert_false(call->update(hash, pattern(), (size_t)HASH_MAX_LENGTH));
-        assert_error("message longer than 2^61 - 1 bytes", digest->name);
+        assert_error("message longer than 2^61 - 1 bytes", algorithm->name);
     }
-    assert_finishes(digest, call, hash);
+    assert_finishes(algorithm, call, hash);
 
     assert_false(call->init(NULL, NULL) || call->update(NULL, out, 1) || call->dupctx(NULL) ||
                  call->final(NULL, out, NULL, sizeof out) || call->serialize(NULL, NULL, NULL) ||
@@ -78,9 +79,10 @@ static void assert_finished(const struct digest_calls *call, void *hash)
     assert_error(FINISHED, "");
 }
 
-static void check_order(const struct digest *digest, const struct digest_calls *call, void *hash)
+static void check_order(const struct algorithm *algorithm, const struct digest_calls *call,
+                        void *hash)
 {
-    assert_finishes(digest, call, hash);
+    assert_finishes(algorithm, call, hash);
 
     void *others[] = {call->dupctx(hash), call->newctx(core.provider)};
     assert_finished(call, hash);
@@ -89,7 +91,7 @@ static void check_order(const struct digest *digest, const struct digest_calls *
         call->freectx(others[i]);
     }
     assert_true(call->init(hash, NULL) && call->update(hash, pattern(), LENGTH));
-    assert_finishes(digest, call, hash);
+    assert_finishes(algorithm, call, hash);
 }
 
 TEST(only_init_follows_final_or_newctx)
@@ -97,13 +99,14 @@ TEST(only_init_follows_final_or_newctx)
     for_each_digest(check_order);
 }
 
-static void check_copies(const struct digest *digest, const struct digest_calls *call, void *hash)
+static void check_copies(const struct algorithm *algorithm, const struct digest_calls *call,
+                         void *hash)
 {
     void *copy = call->dupctx(hash);
 
-    assert_finishes(digest, call, copy);
+    assert_finishes(algorithm, call, copy);
     call->copyctx(copy, hash);
-    assert_finishes(digest, call, copy);
+    assert_finishes(algorithm, call, copy);
     call->copyctx(NULL, hash);
     call->copyctx(copy, hash);
     call->copyctx(copy, NULL);
@@ -116,23 +119,24 @@ TEST(copies_are_independent_and_freed_contexts_are_wiped)
     for_each_digest(check_copies);
 }
 
-static void check_saving(const struct digest *digest, const struct digest_calls *call, void *hash)
+static void check_saving(const struct algorithm *algorithm, const struct digest_calls *call,
+                         void *hash)
 {
     uint8_t saved[4096];
     size_t size = 0;
 
     assert_false(call->serialize(hash, NULL, NULL));
-    assert_error("null pointer", digest->name);
+    assert_error("null pointer", algorithm->name);
     assert_true(call->serialize(hash, NULL, &size));
     assert_false(call->serialize(hash, saved, &(size_t){size - 1}));
-    assert_error("output buffer too small", digest->name);
+    assert_error("output buffer too small", algorithm->name);
     assert_true(call->serialize(hash, saved, NULL));
 
     assert_true(call->init(hash, NULL));
     assert_false(call->deserialize(hash, saved, size - 1));
-    assert_error("saved state has the wrong size", digest->name);
+    assert_error("saved state has the wrong size", algorithm->name);
     assert_true(call->deserialize(hash, saved, size));
-    assert_finishes(digest, call, hash);
+    assert_finishes(algorithm, call, hash);
 }
 
 TEST(states_are_saved_and_restored)
@@ -140,7 +144,7 @@ TEST(states_are_saved_and_restored)
     for_each_digest(check_saving);
 }
 
-static void check_allocations(const struct digest *digest, const struct digest_calls *call,
+static void check_allocations(const struct algorithm *algorithm, const struct digest_calls *call,
                               void *hash)
 {
     core.allocations_until_failure = 0;
@@ -149,7 +153,7 @@ static void check_allocations(const struct digest *digest, const struct digest_c
     core.allocations_until_failure = 0;
     assert_null(call->dupctx(hash));
     assert_error("memory allocation failed", "bytes");
-    assert_finishes(digest, call, hash);
+    assert_finishes(algorithm, call, hash);
 }
 
 TEST(each_allocation_may_fail)
@@ -296,7 +300,7 @@ TEST(a_core_without_upcalls_is_enough)
 
     assert_false(call.update(hash, pattern(), 1));
     assert_true(call.init(hash, NULL) && call.update(hash, pattern(), LENGTH));
-    assert_finishes(&digests[DIGEST_AVON], &call, hash);
+    assert_finishes(&algorithms[ALGORITHM_AVON], &call, hash);
     call.freectx(hash);
 }
 

@@ -41,18 +41,19 @@ static void check_choice(OSSL_LIB_CTX *library, cpu_features disabled)
     int length = 0;
 
     plan_start_selection(&selection, disabled);
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        if (digest_is_drop_in(&digests[id])) {
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        if (algorithm_is_drop_in(&algorithms[id])) {
             continue;
         }
         struct plan plan;
-        assert_true(plan_make(&plan, &digests[id], &selection));
-        EVP_MD *md = fetch_ours(library, digests[id].name);
+        assert_true(plan_make(&plan, &algorithms[id], &selection));
+        EVP_MD *md = fetch_ours(library, algorithms[id].name);
         assert_non_null(strstr(EVP_MD_get0_description(md), plan_backend(&plan)));
-        assert_non_null(strstr(EVP_MD_get0_description(md), standing_name(digests[id].standing)));
+        assert_non_null(
+            strstr(EVP_MD_get0_description(md), standing_name(algorithms[id].standing)));
         EVP_MD_free(md);
         length += snprintf(expected + length, sizeof expected - (size_t)length, "%s%s=%s",
-                           length ? "," : "", digests[id].name, plan_backend(&plan));
+                           length ? "," : "", algorithms[id].name, plan_backend(&plan));
     }
     assert_string_equal(provider_string(library, "backends"), expected);
 }
@@ -94,15 +95,15 @@ TEST(contexts_are_copied_and_reused)
     EVP_MD_CTX *context = EVP_MD_CTX_new();
     EVP_MD_CTX *copy = EVP_MD_CTX_new();
 
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        EVP_MD *md = fetch_ours(library, digests[id].name);
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        EVP_MD *md = fetch_ours(library, algorithms[id].name);
         for (size_t split = 1; split < 3000; split += 1111) {
             assert_true(EVP_DigestInit_ex2(context, md, NULL));
             assert_true(EVP_DigestUpdate(context, pattern(), split));
             assert_true(EVP_MD_CTX_copy_ex(copy, context));
             assert_true(EVP_DigestUpdate(copy, pattern() + split, 4000 - split));
-            assert_final(context, digests[id].name, split);
-            assert_final(copy, digests[id].name, 4000);
+            assert_final(context, algorithms[id].name, split);
+            assert_final(copy, algorithms[id].name, 4000);
         }
         assert_false(EVP_DigestUpdate(context, pattern(), 1));
         assert_false(EVP_DigestFinal_ex(context, (uint8_t[EVP_MAX_MD_SIZE]){0}, NULL));
@@ -209,21 +210,23 @@ TEST(the_drop_ins_look_like_openssls_own)
     OSSL_LIB_CTX *library = configured_library("sha2 = All");
     OSSL_LIB_CTX *stock = OSSL_LIB_CTX_new();
 
-    for (const struct digest *digest = digests; digest < digests + DIGEST_COUNT; digest++) {
-        if (!digest_is_drop_in(digest)) {
+    for (const struct algorithm *algorithm = algorithms; algorithm < algorithms + ALGORITHM_COUNT;
+         algorithm++) {
+        if (!algorithm_is_drop_in(algorithm)) {
             continue;
         }
         char aliases[128];
-        snprintf(aliases, sizeof aliases, "%s:%s", digest->name, digest->aliases);
+        snprintf(aliases, sizeof aliases, "%s:%s", algorithm->name, algorithm->aliases);
         for (const char *name = strtok(aliases, ":"); name; name = strtok(NULL, ":")) {
             assert_alike(name, library);
         }
-        assert_int_equal(count_names(library, digest->name), count_names(stock, digest->name));
+        assert_int_equal(count_names(library, algorithm->name),
+                         count_names(stock, algorithm->name));
 
         for (size_t length = 1; length < 300; length += 7) {
             uint8_t out[2][EVP_MAX_MD_SIZE];
-            hmac_from(library, digest->name, "provider=aeshash", length, out[0]);
-            hmac_from(stock, digest->name, "provider=default", length, out[1]);
+            hmac_from(library, algorithm->name, "provider=aeshash", length, out[0]);
+            hmac_from(stock, algorithm->name, "provider=default", length, out[1]);
             assert_memory_equal(out[0], out[1], EVP_MAX_MD_SIZE);
         }
     }
@@ -268,10 +271,10 @@ TEST(a_bad_setting_fails_every_init_and_spares_the_host)
     static const char problem[] = "cpu_disable has the bad value \"avx3\" (valid values: all, aes,";
     OSSL_LIB_CTX *library = configured_library("sha2 = yes\ncpu_disable = avx3");
 
-    for (int id = 0; id < DIGEST_COUNT; id++) {
-        if (!digest_is_drop_in(&digests[id])) {
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
+        if (!algorithm_is_drop_in(&algorithms[id])) {
             uint8_t out[EVP_MAX_MD_SIZE];
-            assert_false(EVP_Q_digest(library, digests[id].name, NULL, "", 0, out, NULL));
+            assert_false(EVP_Q_digest(library, algorithms[id].name, NULL, "", 0, out, NULL));
             assert_openssl_error(problem);
         }
     }

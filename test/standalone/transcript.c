@@ -11,7 +11,7 @@
 
 static void print_result(const struct plan *plan, size_t length, bool saved_state)
 {
-    const struct digest *digest = plan->digest;
+    const struct algorithm *algorithm = plan->algorithm;
     struct hash *hash = malloc(plan->hash_size);
     uint8_t period[251];
     uint8_t result[4096];
@@ -30,8 +30,8 @@ static void print_result(const struct plan *plan, size_t length, bool saved_stat
 
     const enum hash_status status = saved_state ? hash_save(hash, result, sizeof result)
                                                 : hash_final(hash, result, sizeof result);
-    const size_t size = saved_state ? saved_state_size(digest) : digest->size;
-    printf("%s %zu ", digest->name, length);
+    const size_t size = saved_state ? saved_state_size(algorithm) : algorithm->size;
+    printf("%s %zu ", algorithm->name, length);
     for (size_t i = 0; i < size && status == HASH_OK; i++) {
         printf("%02x", result[i]);
     }
@@ -51,10 +51,10 @@ int main(int argc, char *argv[])
     while (fgets(line, sizeof line, stdin)) {
         const char *name = strtok(line, " ");
         const char *length = strtok(NULL, " ");
-        const struct digest *digest = name && length ? digest_find(name) : NULL;
+        const struct algorithm *algorithm = name && length ? algorithm_find(name) : NULL;
         struct plan plan;
 
-        if (digest && plan_make(&plan, digest, &selection)) {
+        if (algorithm && plan_make(&plan, algorithm, &selection)) {
             print_result(&plan, strtoul(length, NULL, 10), saved_states);
         }
     }

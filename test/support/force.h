@@ -6,11 +6,11 @@
 #include "mode/chain.h"
 
 /* The chain with a digest's primitive and IV. For SHA-2 that is the drop-in, which comes last. */
-static inline const struct digest *plain_chain(const struct digest *digest)
+static inline const struct algorithm *plain_chain(const struct algorithm *algorithm)
 {
-    const struct digest *chain = digests + DIGEST_COUNT - 1;
+    const struct algorithm *chain = algorithms + ALGORITHM_COUNT - 1;
 
-    while (chain->mode != &chain_mode || chain->iv != digest->iv) {
+    while (chain->mode != &chain_mode || chain->iv != algorithm->iv) {
         chain--;
     }
     return chain;
@@ -30,10 +30,10 @@ static inline const struct kernel *built_kernel(int n)
 }
 
 /* Likewise, among those of one shape that can serve a digest on a CPU with these features. */
-static inline const struct kernel *serving_kernel(const struct digest *digest, enum shape shape,
-                                                  cpu_features features, int n)
+static inline const struct kernel *serving_kernel(const struct algorithm *algorithm,
+                                                  enum shape shape, cpu_features features, int n)
 {
-    const struct need need = plan_need(digest, shape);
+    const struct need need = plan_need(algorithm, shape);
 
     for (const struct kernel *const *list = built_kernels; *list; list++) {
         for (const struct kernel *kernel = *list; kernel->backend; kernel++) {

@@ -62,16 +62,16 @@ static struct selection *default_selection(void)
 }
 
 /* If every kernel failed its self-check, the tests still run, and say more than that can. */
-const struct plan *default_plan(const struct digest *digest)
+const struct plan *default_plan(const struct algorithm *algorithm)
 {
-    static struct plan plans[DIGEST_COUNT];
-    struct plan *plan = &plans[digest_id(digest)];
+    static struct plan plans[ALGORITHM_COUNT];
+    struct plan *plan = &plans[algorithm_id(algorithm)];
 
-    if (!plan->digest) {
+    if (!plan->algorithm) {
         struct selection *selection = default_selection();
-        if (!plan_make(plan, digest, selection)) {
+        if (!plan_make(plan, algorithm, selection)) {
             struct selection unchecked = {.cpu = selection->cpu, .kernels = built_kernels};
-            assert_true(plan_make(plan, digest, &unchecked));
+            assert_true(plan_make(plan, algorithm, &unchecked));
         }
         plan_add_queue(plan, selection);
     }
@@ -89,18 +89,18 @@ bool backend_is_skipped(const char *name)
     return strstr(list, item) != NULL;
 }
 
-void for_each_of_shape(const struct digest *digest, enum shape shape, subject_test *test,
+void for_each_of_shape(const struct algorithm *algorithm, enum shape shape, subject_test *test,
                        const void *argument)
 {
     const cpu_features features = default_selection()->cpu.features;
     const struct kernel *kernel = NULL;
     int tested = 0;
 
-    for (int n = 0; (kernel = serving_kernel(digest, shape, features, n)); n++) {
+    for (int n = 0; (kernel = serving_kernel(algorithm, shape, features, n)); n++) {
         if (backend_is_skipped(kernel->backend)) {
             continue;
         }
-        struct subject subject = {digest, kernel, *default_plan(digest)};
+        struct subject subject = {algorithm, kernel, *default_plan(algorithm)};
         const struct kernel spy = spy_on(kernel);
 
         force_kernel(&subject.plan, &spy);
@@ -111,30 +111,30 @@ void for_each_of_shape(const struct digest *digest, enum shape shape, subject_te
     assert_true(tested > 0);
 }
 
-void for_each_backend(const struct digest *digest, subject_test *test, const void *argument)
+void for_each_backend(const struct algorithm *algorithm, subject_test *test, const void *argument)
 {
-    for_each_of_shape(digest, digest->mode->shape, test, argument);
+    for_each_of_shape(algorithm, algorithm->mode->shape, test, argument);
 }
 
 void for_each_kernel(subject_test *test)
 {
-    for (int id = 0; id < DIGEST_COUNT; id++) {
+    for (int id = 0; id < ALGORITHM_COUNT; id++) {
         /* The truncated drop-ins would only repeat the kernels of the other two. */
-        if (digests[id].offer != OFFER_ALL_SHA2) {
-            for_each_backend(&digests[id], test, NULL);
+        if (algorithms[id].offer != OFFER_ALL_SHA2) {
+            for_each_backend(&algorithms[id], test, NULL);
         }
     }
 }
 
-const struct digest *digest_named(const char *name)
+const struct algorithm *algorithm_named(const char *name)
 {
-    const struct digest *digest = digest_find(name);
+    const struct algorithm *algorithm = algorithm_find(name);
 
-    if (!digest) {
+    if (!algorithm) {
         fail_msg("no digest is called %s", name);
         abort();
     }
-    return digest;
+    return algorithm;
 }
 
 struct hash *new_hash(const struct plan *plan)
@@ -160,9 +160,9 @@ void hash_whole(const struct subject *subject, const uint8_t *message, size_t le
     struct hash *hash = new_hash(&subject->plan);
 
     /* fs-verity hashes no block of an empty message. */
-    watched_calls += length == 0 && digest_is_merkle(subject->digest);
+    watched_calls += length == 0 && algorithm_is_merkle(subject->algorithm);
     assert_int_equal(hash_update(hash, message, length), HASH_OK);
-    assert_int_equal(hash_final(hash, out, subject->digest->size), HASH_OK);
+    assert_int_equal(hash_final(hash, out, subject->algorithm->size), HASH_OK);
     free(hash);
 }
 
@@ -173,7 +173,7 @@ void run_kernel(const struct subject *subject, uint8_t *state, const uint8_t *st
     if (kernel->shape == SHAPE_STREAM) {
         kernel->stream(state, stripes, count);
     } else if (kernel->shape == SHAPE_LANES) {
-        kernel->lanes(state, stripes, count, subject->digest->lanes);
+        kernel->lanes(state, stripes, count, subject->algorithm->lanes);
     } else {
         uint8_t *states[MAX_LANES];
         const uint8_t *blocks[MAX_LANES];
@@ -182,15 +182,15 @@ void run_kernel(const struct subject *subject, uint8_t *state, const uint8_t *st
             blocks[i] = stripes;
         }
         kernel->many(states, blocks, count, 0,
-                     count % 2 ? expanded_padding(subject->digest->primitive, 0) : NULL);
+                     count % 2 ? expanded_padding(subject->algorithm->primitive, 0) : NULL);
     }
 }
 
 void assert_digest(const struct subject *subject, size_t length, const uint8_t *actual,
                    const uint8_t *expected)
 {
-    if (memcmp(actual, expected, subject->digest->size) != 0) {
-        fail_msg("%s on %s is wrong for %zu bytes", subject->digest->name, subject->kernel->backend,
-                 length);
+    if (memcmp(actual, expected, subject->algorithm->size) != 0) {
+        fail_msg("%s on %s is wrong for %zu bytes", subject->algorithm->name,
+                 subject->kernel->backend, length);
     }
 }

@@ -12,7 +12,7 @@ enum { SAVED_ROOM = 4096 };
 
 /* A digest, with one kernel in place of all those of its shape. */
 struct subject {
-    const struct digest *digest;
+    const struct algorithm *algorithm;
     const struct kernel *kernel;
     struct plan plan;
 };
@@ -20,18 +20,18 @@ struct subject {
 typedef void subject_test(const struct subject *subject, const void *argument);
 
 /* Each fails unless the test made the subject's own kernel run. */
-void for_each_of_shape(const struct digest *digest, enum shape shape, subject_test *test,
+void for_each_of_shape(const struct algorithm *algorithm, enum shape shape, subject_test *test,
                        const void *argument);
-void for_each_backend(const struct digest *digest, subject_test *test, const void *argument);
+void for_each_backend(const struct algorithm *algorithm, subject_test *test, const void *argument);
 void for_each_kernel(subject_test *test);
 
 /* AESHASH_TEST_SKIP names back ends that an emulator is known to get wrong, split by commas. */
 bool backend_is_skipped(const char *name);
 
 /* What the provider would choose on this CPU, and with the kernels for a queue. */
-const struct plan *default_plan(const struct digest *digest);
+const struct plan *default_plan(const struct algorithm *algorithm);
 
-const struct digest *digest_named(const char *name);
+const struct algorithm *algorithm_named(const char *name);
 
 /* After its init, in exactly as much memory as it asks for, to be given to free(). */
 struct hash *new_hash(const struct plan *plan);

@@ -1,6 +1,6 @@
 /* A digest is a mode over a primitive. A plan adds the kernels that compute it on one CPU. */
-#ifndef AESHASH_MODE_DIGEST_H
-#define AESHASH_MODE_DIGEST_H
+#ifndef AESHASH_MODE_ALGORITHM_H
+#define AESHASH_MODE_ALGORITHM_H
 
 #include "select/ladder.h"
 
@@ -18,7 +18,7 @@ enum standing {
 /* The values of the setting `sha2`. Each offers all that the one before it does. */
 enum offer { OFFER_OWN, OFFER_SHA2, OFFER_ALL_SHA2 };
 
-struct digest {
+struct algorithm {
     const char *name;
     const char *aliases; /* split by colons; NULL if there are none */
     enum standing standing;
@@ -35,7 +35,7 @@ struct digest {
 
 /* Constant once made, so threads share it. */
 struct plan {
-    const struct digest *digest;
+    const struct algorithm *algorithm;
     size_t hash_size; /* the bytes that a `struct hash` of it takes in all */
     struct ladder ladders[SHAPE_COUNT];
     struct ladder finisher; /* if the primitive's last step runs another primitive */
