@@ -1,12 +1,11 @@
 /*
- * A later line replaces an earlier one with the same section and key. So these lines go into the
- * sections that the host's file names, and a new section is named only where it names none.
+ * The lines go into the sections that the host's file names, so that the rest of those still holds.
+ * A new section is named only where the file names none, or one that something else uses.
  */
 #include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/x509v3.h>
-#include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 #include <strings.h>
 
 #include "aeshash.h"
@@ -14,94 +13,91 @@
 
 #define PREFERENCE "?provider=aeshash"
 
-/* The key's value once the additions are made, or NULL. */
-static const char *current(const struct additions *additions, const char *section, const char *key)
+static void set(struct host_file *file, const char *section, const char *key, const char *value)
 {
-    for (int i = additions->count - 1; i >= 0; i--) {
-        const struct addition *line = &additions->lines[i];
-        if (strcmp(line->section, section) == 0 && strcmp(line->key, key) == 0) {
-            return line->value;
+    const char *before = value_in(file, section, key);
+
+    if (!before || !equal(before, value)) {
+        add_line(file, section, key, value);
+    }
+}
+
+/* OpenSSL reads a value that is also a section's name as that section. aeshash ignores spaces. */
+static void set_setting(struct host_file *file, const char *section, const char *key,
+                        const char *value)
+{
+    char *padded = formatted("%s%s", value, NCONF_get_section(file->conf, value) ? " " : "");
+
+    set(file, section, key, padded);
+    free(padded);
+}
+
+/* The section to change for a key, which is added if it is missing. */
+static const char *section_of_key(struct host_file *file, const char *section, const char *key,
+                                  enum purpose purpose)
+{
+    const struct line *line = find_line(file, section, key);
+
+    return line ? unshared_section(file, line, purpose)
+                : name_new_section(file, section, key, purpose, NULL)->value;
+}
+
+/* Gives each provider that shares aeshash's module a section without it. */
+static void restore_displaced(struct host_file *file, const char *init)
+{
+    struct provider provider = {0};
+
+    while (next_provider(file, init, &provider)) {
+        if (is_displaced(file, &provider)) {
+            const char *list = unshared_section(file, provider.list, FOR_LIST);
+
+            copy_section(file, find_line(file, list, provider.entry->key), "module");
+            provider = (struct provider){0}; /* The lines have moved, so start again. */
         }
     }
-    return value_in(additions->host, section, key);
 }
 
-static void set(struct additions *additions, const char *section, const char *key,
-                const char *value)
+static const char *key_of_last_list(const struct host_file *file, const char *init)
 {
-    const char *before = current(additions, section, key);
+    const char *key = PROVIDERS_MODULE;
 
-    if (!before || strcmp(before, value) != 0) {
-        OPENSSL_assert(additions->count < MAX_ADDITIONS);
-        additions->lines[additions->count++] =
-            (struct addition){section, key, allocated(OPENSSL_strdup(value))};
+    for (const struct line *line = first_in(file, init); line; line = next_in_section(line)) {
+        key = runs_module(line, PROVIDERS_MODULE) ? line->key : key;
     }
+    return key;
 }
 
-/* Returns the section `named` by the host; or, if that is NULL, has the key name a `fresh` one. */
-static const char *named_or_fresh(struct additions *additions, const char *named,
-                                  const char *section, const char *key, const char *fresh)
+static void add_providers(struct host_file *file, const char *init, const struct wishes *wishes)
 {
-    if (!named) {
-        set(additions, section, key, fresh);
-    }
-    return named ? named : fresh;
-}
-
-static const char *init_section(struct additions *additions, const char *key)
-{
-    const char *named = value_in(additions->host, "default", key);
-
-    return named_or_fresh(additions, named, "default", key, "aeshash_init");
-}
-
-static const char *section_of_module(struct additions *additions, const char *init,
-                                     const char *module, const char *fresh)
-{
-    const char *named = module_section(additions->host, init, module);
-
-    return named_or_fresh(additions, named, init, module, fresh);
-}
-
-static void add_providers(struct additions *additions, const char *list,
-                          const struct wishes *wishes)
-{
-    const char *default_section = NULL;
-    const char *own_section = NULL;
+    const char *list_key = key_of_last_list(file, init);
+    const char *own_key = "aeshash";
     bool default_is_implicit = true;
-    struct listed_provider provider;
 
-    for (int i = 0; listed_provider(additions->host, list, i, &provider); i++) {
-        if (strcmp(provider.name, "aeshash") == 0) {
-            own_section = provider.section;
-            continue;
-        }
-        default_is_implicit &= !provider.activated;
-        /* An empty section may serve other providers too, which must stay inactive. */
-        if (strcmp(provider.name, "default") == 0 &&
-            line_of(additions->host, provider.section, 0)) {
-            default_section = provider.section;
+    for (struct provider provider = {0}; next_provider(file, init, &provider);) {
+        if (equal(provider.name, "aeshash")) {
+            list_key = provider.list->key;
+            own_key = provider.entry->key;
+        } else if (provider.activated) {
+            default_is_implicit = false;
         }
     }
+    const char *list = section_of_key(file, init, list_key, FOR_LIST);
+
     /* Activating any provider drops the implicit default one. */
-    if (default_is_implicit && !default_section) {
-        default_section = "aeshash_default_sect";
-        set(additions, list, "default", default_section);
-    }
-    if (!own_section) {
-        own_section = "aeshash_sect";
-        set(additions, list, "aeshash", own_section);
-    }
     if (default_is_implicit) {
-        set(additions, default_section, "activate", "1");
+        const struct line *entry =
+            name_new_section(file, list, "default", FOR_DEFAULT_PROVIDER, NULL);
+        set(file, entry->value, "activate", "1");
     }
-    set(additions, own_section, "module", module_path);
-    set(additions, own_section, "activate", "1");
+    const char *own_section = section_of_key(file, list, own_key, FOR_AESHASH);
+
+    set(file, own_section, "module", module_path);
+    set(file, own_section, "activate", "1");
     if (wishes->sha2) {
-        set(additions, own_section, SHA2_KEY, wishes->sha2);
+        set_setting(file, own_section, SHA2_KEY, wishes->sha2);
     }
     if (wishes->legacy_names) {
-        set(additions, own_section, LEGACY_NAMES_KEY, "yes");
+        set_setting(file, own_section, LEGACY_NAMES_KEY, "yes");
     }
 }
 
@@ -137,22 +133,25 @@ static bool admits_aeshash(const char *query)
     return admits;
 }
 
-/* This older key means "fips=yes", which a later default_properties would undo. */
-static bool has_fips_mode(const struct additions *additions, const char *section)
+/* This older key means "fips=yes". Returns a section that turns it on, or NULL. */
+static const char *section_with_fips_mode(const struct host_file *file, const char *init)
 {
-    const CONF_VALUE line = {.value = (char *)current(additions, section, "fips_mode")};
-    int on = 0;
+    for (const struct line *line = first_in(file, init); line; line = next_in_section(line)) {
+        const CONF_VALUE mode = {.value = (char *)value_in(file, line->value, "fips_mode")};
+        int on = 0;
 
-    return line.value && X509V3_get_value_bool(&line, &on) && on;
+        if (runs_module(line, ALGORITHMS_MODULE) && mode.value &&
+            X509V3_get_value_bool(&mode, &on) && on) {
+            return line->value;
+        }
+    }
+    return NULL;
 }
 
 /* Says so if the query must stay as it is. */
-static bool query_may_change(const struct additions *additions, const char *section,
-                             const char *query)
+static bool query_may_change(const char *section, const char *query)
 {
-    if (has_fips_mode(additions, section)) {
-        note("left fips_mode in [%s] as it is; it shuts aeshash out", section);
-    } else if (names_provider(query)) {
+    if (names_provider(query)) {
         if (!strstr(query, PREFERENCE)) {
             note("left default_properties = %s in [%s] as it is; it already names a provider, "
                  "so aeshash may not be chosen",
@@ -166,52 +165,73 @@ static bool query_may_change(const struct additions *additions, const char *sect
     return false;
 }
 
-static void add_preference(struct additions *additions, const char *init,
-                           const struct wishes *wishes)
+/*
+ * For a host that has no query. This one runs before the host's own algorithm sections, so a query
+ * that one of them gains later, such as fips=yes, replaces it. Requires: `init` lists providers.
+ */
+static void add_query(struct host_file *file, const char *init)
 {
-    if (!wishes->sha2 && !module_section(additions->host, init, "alg_section")) {
-        return;
+    const struct line *place = first_in(file, init);
+
+    while (!runs_module(place, PROVIDERS_MODULE) && !runs_module(place, ALGORITHMS_MODULE)) {
+        place = next_in_section(place);
     }
-    const char *section =
-        section_of_module(additions, init, "alg_section", "aeshash_algorithm_sect");
-    const char *query = current(additions, section, "default_properties");
+    const struct line *module =
+        name_new_section(file, init, ALGORITHMS_MODULE ".aeshash", FOR_ALGORITHMS, place);
+    set(file, module->value, QUERY_KEY, PREFERENCE);
+}
 
-    query = query ? query : "";
-    if (query_may_change(additions, section, query) && wishes->sha2) {
-        const size_t size = strlen(query) + sizeof "," PREFERENCE;
-        char *longer = allocated(OPENSSL_malloc(size));
+static void extend_query(struct host_file *file, const struct line *module, const char *query)
+{
+    char *longer = formatted("%s%s" PREFERENCE, query, *query ? "," : "");
 
-        snprintf(longer, size, "%s%s" PREFERENCE, query, *query ? "," : "");
-        set(additions, section, "default_properties", longer);
-        OPENSSL_free(longer);
+    set(file, unshared_section(file, module, FOR_ALGORITHMS), QUERY_KEY, longer);
+    free(longer);
+}
+
+static void add_preference(struct host_file *file, const char *init, const struct wishes *wishes)
+{
+    const char *fips_section = section_with_fips_mode(file, init);
+    const struct line *module = module_with_query(file, init);
+
+    if (fips_section) {
+        note("left fips_mode in [%s] as it is; it shuts aeshash out", fips_section);
+    } else if (module) {
+        const char *query = value_in(file, module->value, QUERY_KEY);
+
+        if (query_may_change(module->value, query) && wishes->sha2) {
+            extend_query(file, module, query);
+        }
+    } else if (wishes->sha2) {
+        add_query(file, init);
     }
 }
 
-static void add_to(struct additions *additions, const char *init, const struct wishes *wishes)
+/* Only the algorithm sections move: an engine or a TLS policy may need the providers before it. */
+static void keep_kernel_fips(struct host_file *file, const char *init)
 {
-    const char *list = section_of_module(additions, init, "providers", "aeshash_provider_sect");
+    while (undoes_kernel_fips(file, init)) {
+        const struct line *providers = find_module(first_in(file, init), PROVIDERS_MODULE);
+        const struct line *algorithms = find_module(providers, ALGORITHMS_MODULE);
 
-    add_providers(additions, list, wishes);
-    add_preference(additions, init, wishes);
+        insert_line(file, providers, algorithms->key, algorithms->value);
+    }
 }
 
-void plan_additions(struct additions *additions, const CONF *host, const struct wishes *wishes)
+void add_aeshash(struct host_file *file, const struct wishes *wishes)
 {
-    *additions = (struct additions){.host = host};
+    const char *inits[INIT_KEY_COUNT];
 
     /* Node reads its own key alone. It must not start to obey the policy under the other. */
-    const char *init = init_section(additions, "openssl_conf");
-    const char *node_init = init_section(additions, "nodejs_conf");
-
-    add_to(additions, init, wishes);
-    if (strcmp(node_init, init) != 0) {
-        add_to(additions, node_init, wishes);
+    for (int i = 0; i < INIT_KEY_COUNT; i++) {
+        inits[i] = section_of_key(file, DEFAULT_SECTION, init_keys[i], FOR_INIT);
+        restore_displaced(file, inits[i]);
     }
-}
-
-void free_additions(struct additions *additions)
-{
-    while (additions->count > 0) {
-        OPENSSL_free(additions->lines[--additions->count].value);
+    for (int i = 0; i < INIT_KEY_COUNT; i++) {
+        if (i == 0 || !equal(inits[i], inits[0])) {
+            add_providers(file, inits[i], wishes);
+            add_preference(file, inits[i], wishes);
+            keep_kernel_fips(file, inits[i]);
+        }
     }
 }

@@ -12,64 +12,113 @@
 
 static bool is_among(const char *key, const char *const names[])
 {
-    while (*names && strcmp(key, *names) != 0) {
+    while (*names && !equal(key, *names)) {
         names++;
     }
     return *names != NULL;
 }
 
-static bool is_known_key(const char *key)
+static bool is_openssls_key(const char *key)
 {
-    static const char *const of_openssl[] = {"activate", "identity", "module", "soft_load", NULL};
+    static const char *const keys[] = {"activate", "identity", "module", "soft_load", NULL};
+
+    return is_among(without_prefix(key), keys);
+}
+
+static bool is_own_key(const char *key)
+{
     static const char *const legacy_names[] = {LEGACY_NAMES_SPELLINGS, NULL};
 
-    return is_among(without_prefix(key), of_openssl) || is_among(key, legacy_names) ||
-           strcasecmp(key, SHA2_KEY) == 0 || strcasecmp(key, CPU_DISABLE_KEY) == 0;
+    return is_among(key, legacy_names) || strcasecmp(key, SHA2_KEY) == 0 ||
+           strcasecmp(key, CPU_DISABLE_KEY) == 0;
 }
 
-static bool keys_are_known(const CONF *conf, const char *section)
+static bool settings_are_good(const struct host_file *file, const char *section)
 {
-    const CONF_VALUE *line = NULL;
-    bool known = true;
+    bool good = true;
 
-    for (int i = 0; (line = line_of(conf, section, i)); i++) {
-        if (!is_known_key(line->name)) {
-            note("unknown key %s in [%s] (aeshash's keys: %s, %s, %s)", line->name, section,
+    for (const struct line *line = first_in(file, section); line; line = next_in_section(line)) {
+        if (!is_openssls_key(line->key) && !is_own_key(line->key)) {
+            note("unknown key %s in [%s] (aeshash's keys: %s, %s, %s)", line->key, section,
                  SHA2_KEY, CPU_DISABLE_KEY, LEGACY_NAMES_KEY);
-            known = false;
+            good = false;
+        } else if (is_own_key(line->key) && NCONF_get_section(file->conf, line->value)) {
+            note("%s in [%s] is lost, because OpenSSL takes its value for the section [%s]",
+                 line->key, section, line->value);
+            good = false;
         }
     }
-    return known;
+    return good;
 }
 
-/* OpenSSL drops the error from loading a configured module, but not from a second try. */
-static void explain_absence(const char *name, const char *module)
+/*
+ * OpenSSL drops the error from loading a configured module, but not from a second try. If it has
+ * `stopped` at an error, it may never have tried. Only aeshash is then judged, because another
+ * provider may need its section to load.
+ */
+static void explain_absence(const struct provider *absent, bool stopped)
 {
+    const char *module = absent->module;
     OSSL_LIB_CTX *library = allocated(OSSL_LIB_CTX_new());
     OSSL_PROVIDER *provider =
-        OSSL_PROVIDER_load(library, module && strchr(module, '/') ? module : name);
+        OSSL_PROVIDER_load(library, module && strchr(module, '/') ? module : absent->name);
+    const char *reason = take_openssl_error();
 
-    note("the provider %s does not load from %s: %s", name, module ? module : "its usual place",
-         take_openssl_error());
+    if (!stopped || (!provider && equal(absent->name, "aeshash"))) {
+        note("the provider %s does not load from %s: %s", absent->name,
+             module ? module : "its usual place", reason);
+    }
     if (provider) {
         OSSL_PROVIDER_unload(provider);
     }
     OSSL_LIB_CTX_free(library);
 }
 
-static bool listed_providers_are_good(const CONF *conf)
+/* Finds the mistakes that show in the lines, whatever this machine makes of them. */
+static bool init_is_good(const struct host_file *file, const char *init)
 {
-    const char *list = module_section(conf, value_in(conf, "default", "openssl_conf"), "providers");
-    struct listed_provider provider;
-    bool good = true;
+    bool good = !undoes_kernel_fips(file, init);
 
-    for (int i = 0; listed_provider(conf, list, i, &provider); i++) {
-        if (provider.activated && !OSSL_PROVIDER_available(NULL, provider.name)) {
-            explain_absence(provider.name, value_in(conf, provider.section, "module"));
+    if (!good) {
+        note("in [%s], default_properties comes after the providers, which turns off the kernel's "
+             "FIPS mode on the Red Hat family; run aeshash-config again to mend it",
+             init);
+    }
+    for (struct provider provider = {0}; next_provider(file, init, &provider);) {
+        if (is_displaced(file, &provider)) {
+            note("the provider %s shares [%s] with aeshash, and so loads aeshash's module in place "
+                 "of its own; run aeshash-config again to mend it",
+                 provider.name, provider.entry->value);
             good = false;
         }
-        if (strcmp(provider.name, "aeshash") == 0) {
-            good &= keys_are_known(conf, provider.section);
+    }
+    return good;
+}
+
+static bool inits_are_good(const struct host_file *file)
+{
+    const char *init = value_in(file, DEFAULT_SECTION, init_keys[0]);
+    const char *node_init = value_in(file, DEFAULT_SECTION, init_keys[1]);
+    bool good = init_is_good(file, init);
+
+    if (node_init && !(init && equal(node_init, init))) {
+        good &= init_is_good(file, node_init);
+    }
+    return good;
+}
+
+static bool providers_are_good(const struct host_file *file, bool stopped)
+{
+    const char *init = value_in(file, DEFAULT_SECTION, init_keys[0]);
+    bool good = true;
+
+    for (struct provider provider = {0}; next_provider(file, init, &provider);) {
+        if (provider.activated && !OSSL_PROVIDER_available(NULL, provider.name)) {
+            explain_absence(&provider, stopped);
+            good = false;
+        }
+        if (equal(provider.name, "aeshash")) {
+            good &= settings_are_good(file, provider.entry->value);
         }
     }
     return good;
@@ -104,7 +153,7 @@ static bool aeshash_works(void)
     if (!OSSL_PROVIDER_available(NULL, "aeshash")) {
         note("this configuration does not give programs aeshash");
     } else if (!aeshash) {
-        note("the configuration's default_properties or fips_mode shuts aeshash out");
+        note("default_properties or FIPS mode shuts aeshash out");
     } else if (!OSSL_PROVIDER_self_test(aeshash)) {
         note("%s", take_openssl_error());
     } else {
@@ -132,12 +181,13 @@ static void print_activity(const char *provider)
     printf("%s: %s\n", provider, OSSL_PROVIDER_available(NULL, provider) ? "active" : "not active");
 }
 
-bool check_configuration(const CONF *conf)
+bool check_configuration(const struct host_file *file)
 {
-    bool good = CONF_modules_load(conf, NULL, 0) > 0;
+    const bool stopped = CONF_modules_load(file->conf, NULL, 0) <= 0;
 
-    if (!good) {
+    if (stopped) {
         note("%s", take_openssl_error());
+        note("OpenSSL stops at that error, and skips the providers and settings that follow");
     }
     /* First, as in a program: asking whether a provider is active can change the answer. */
     const OSSL_PROVIDER *sha256 = provider_of("SHA256");
@@ -146,8 +196,12 @@ bool check_configuration(const CONF *conf)
     print_activity("default");
     printf("SHA-256: computed by %s\n", sha256 ? OSSL_PROVIDER_get0_name(sha256) : "no provider");
 
-    good &= listed_providers_are_good(conf);
-    good &= aeshash_works();
-    good &= host_works();
-    return good;
+    bool good = inits_are_good(file);
+    good &= providers_are_good(file, stopped);
+    /* These two guess at causes, and would blame lines that OpenSSL has not reached. */
+    if (!stopped) {
+        good &= aeshash_works();
+        good &= host_works();
+    }
+    return good && !stopped;
 }

@@ -2,13 +2,12 @@
 #include <openssl/crypto.h>
 #include <openssl/err.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "config.h"
 
-CONF *load_host_file(const char *path)
+static CONF *parse(const char *path)
 {
     struct stat file;
     long line = 0;
@@ -32,67 +31,105 @@ CONF *load_host_file(const char *path)
     return conf;
 }
 
-const CONF_VALUE *line_of(const CONF *conf, const char *section, int index)
+static struct line *append(struct host_file *file, const char *section, const char *key,
+                           const char *value)
 {
-    return section ? sk_CONF_VALUE_value(NCONF_get_section(conf, section), index) : NULL;
+    struct line *line = allocated(OPENSSL_zalloc(sizeof *line));
+
+    line->section = allocated(OPENSSL_strdup(section));
+    line->key = allocated(OPENSSL_strdup(key));
+    line->value = allocated(OPENSSL_strdup(value));
+    *(file->last ? &file->last->next : &file->first) = line;
+    file->last = line;
+    return line;
 }
 
-const char *value_in(const CONF *conf, const char *section, const char *key)
+struct host_file load_host_file(const char *path)
 {
-    const CONF_VALUE *line = NULL;
+    struct host_file file = {.conf = parse(path)};
+    STACK_OF(OPENSSL_CSTRING) *sections = allocated(NCONF_get_section_names(file.conf));
 
-    for (int i = 0; (line = line_of(conf, section, i)); i++) {
-        if (strcmp(line->name, key) == 0) {
-            return line->value;
+    for (int i = 0; i < sk_OPENSSL_CSTRING_num(sections); i++) {
+        const char *section = sk_OPENSSL_CSTRING_value(sections, i);
+        const STACK_OF(CONF_VALUE) *lines = NCONF_get_section(file.conf, section);
+
+        for (int j = 0; j < sk_CONF_VALUE_num(lines); j++) {
+            const CONF_VALUE *line = sk_CONF_VALUE_value(lines, j);
+            append(&file, section, line->name, line->value);
         }
     }
-    return NULL;
+    sk_OPENSSL_CSTRING_free(sections);
+    return file;
 }
 
-/* OpenSSL ignores a suffix here, as in "providers.2", and applies the lines in order. */
-const char *module_section(const CONF *conf, const char *init, const char *module)
+void free_host_file(struct host_file *file)
 {
-    const CONF_VALUE *line = NULL;
-    const char *section = NULL;
+    while (file->first) {
+        struct line *line = file->first;
 
-    for (int i = 0; (line = line_of(conf, init, i)); i++) {
-        if (strncmp(line->name, module, strlen(module)) == 0 &&
-            strcspn(line->name, ".") == strlen(module)) {
-            section = line->value;
-        }
+        file->first = line->next;
+        OPENSSL_free(line->section);
+        OPENSSL_free(line->key);
+        OPENSSL_free(line->value);
+        OPENSSL_free(line);
     }
-    return section;
+    NCONF_free(file->conf);
 }
 
-const char *without_prefix(const char *key)
+static const struct line *skip_to(const struct line *line, const char *section)
 {
-    const char *dot = strchr(key, '.');
-
-    return dot ? dot + 1 : key;
-}
-
-/* Before 3.3, OpenSSL activates a provider whatever the value. */
-static bool activates(const char *value)
-{
-    return OpenSSL_version_num() < 0x30300000 ||
-           (strcmp(value, "0") != 0 && strcasecmp(value, "no") != 0 &&
-            strcasecmp(value, "false") != 0 && strcasecmp(value, "off") != 0);
-}
-
-bool listed_provider(const CONF *conf, const char *list, int index, struct listed_provider *out)
-{
-    const CONF_VALUE *line = line_of(conf, list, index);
-
-    if (!line) {
-        return false;
+    while (line && (line->replaced || !equal(line->section, section))) {
+        line = line->next;
     }
-    *out = (struct listed_provider){without_prefix(line->name), line->value, false};
-    for (int i = 0; (line = line_of(conf, out->section, i)); i++) {
-        if (strcmp(without_prefix(line->name), "identity") == 0) {
-            out->name = line->value;
-        } else if (strcmp(without_prefix(line->name), "activate") == 0) {
-            out->activated = activates(line->value);
-        }
+    return line;
+}
+
+const struct line *first_in(const struct host_file *file, const char *section)
+{
+    return section ? skip_to(file->first, section) : NULL;
+}
+
+const struct line *next_in_section(const struct line *line)
+{
+    return skip_to(line->next, line->section);
+}
+
+const struct line *find_line(const struct host_file *file, const char *section, const char *key)
+{
+    const struct line *line = first_in(file, section);
+
+    while (line && !equal(line->key, key)) {
+        line = next_in_section(line);
     }
-    return true;
+    return line;
+}
+
+const char *value_in(const struct host_file *file, const char *section, const char *key)
+{
+    const struct line *line = find_line(file, section, key);
+
+    return line ? line->value : NULL;
+}
+
+const struct line *add_line(struct host_file *file, const char *section, const char *key,
+                            const char *value)
+{
+    for (struct line *line = file->first; line; line = line->next) {
+        line->replaced |= equal(line->section, section) && equal(line->key, key);
+    }
+    struct line *line = append(file, section, key, value);
+    line->added = true;
+    return line;
+}
+
+const struct line *insert_line(struct host_file *file, const struct line *place, const char *key,
+                               const char *value)
+{
+    const struct line *inserted = add_line(file, place->section, key, value);
+
+    for (const struct line *line = skip_to(place, place->section); line != inserted;
+         line = next_in_section(line)) {
+        add_line(file, line->section, line->key, line->value);
+    }
+    return inserted;
 }

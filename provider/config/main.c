@@ -95,7 +95,7 @@ static bool is_standard_output(const char *path)
            file.st_dev == output.st_dev && file.st_ino == output.st_ino;
 }
 
-static void print_whole(const struct additions *additions, const char *path)
+static void print_whole(const struct host_file *host, const char *path)
 {
     char *absolute = realpath(path, NULL);
 
@@ -105,23 +105,21 @@ static void print_whole(const struct additions *additions, const char *path)
     if (is_standard_output(absolute)) {
         die("%s would include itself; name the host's own file, or use --append and >>", absolute);
     }
-    print_additions(additions, absolute);
+    print_additions(host, absolute);
     free(absolute);
 }
 
-static void print_configuration(const CONF *host, const char *path, const struct options *options)
+static void print_configuration(struct host_file *host, const char *path,
+                                const struct options *options)
 {
-    struct additions additions;
-
-    plan_additions(&additions, host, &options->wishes);
+    add_aeshash(host, &options->wishes);
     if (!options->append) {
-        print_whole(&additions, path);
-    } else if (additions.count > 0) {
-        print_additions(&additions, NULL);
+        print_whole(host, path);
+    } else if (host->last->added) {
+        print_additions(host, NULL);
     } else {
         note("%s has these lines already", path);
     }
-    free_additions(&additions);
 }
 
 int main(int count, char *arguments[])
@@ -135,14 +133,14 @@ int main(int count, char *arguments[])
     }
     char *usual = allocated(CONF_get1_default_config_file());
     const char *path = options.file ? options.file : usual;
-    CONF *host = load_host_file(path);
+    struct host_file host = load_host_file(path);
 
     if (options.check) {
-        good = check_configuration(host);
+        good = check_configuration(&host);
     } else {
-        print_configuration(host, path, &options);
+        print_configuration(&host, path, &options);
     }
-    NCONF_free(host);
+    free_host_file(&host);
     OPENSSL_free(usual);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         die("cannot write: %s", strerror(errno));

@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <openssl/err.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -5,12 +6,17 @@
 
 #include "config.h"
 
+/* A control character in a file's name or lines must not reach the terminal. */
 __attribute__((format(printf, 1, 0))) static void print_line(const char *format, va_list arguments)
 {
+    char text[8192];
+
+    vsnprintf(text, sizeof text, format, arguments);
+    for (char *at = text; *at; at++) {
+        *at = iscntrl((unsigned char)*at) ? '?' : *at;
+    }
     fflush(stdout);
-    fputs("aeshash-config: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    fprintf(stderr, "aeshash-config: %s\n", text);
 }
 
 void note(const char *format, ...)
@@ -42,6 +48,17 @@ const char *take_openssl_error(void)
              *detail ? ": " : "", detail);
     ERR_clear_error();
     return text;
+}
+
+char *formatted(const char *format, ...)
+{
+    va_list arguments;
+    char *text = NULL;
+
+    va_start(arguments, format);
+    const int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return allocated(length < 0 ? NULL : text);
 }
 
 void *allocated(void *memory)

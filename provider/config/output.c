@@ -36,26 +36,22 @@ static void write_value(BIO *out, const char *value)
     BIO_puts(out, *value && isspace((unsigned char)value[strlen(value) - 1]) ? "\"\"\n" : "\n");
 }
 
-/* Writes the section of the addition at `first`, unless an earlier addition is in it too. */
-static void write_section(BIO *out, const struct additions *additions, int first)
+/* Writes the added lines of a section, if `first` is the first of them. */
+static void write_section(BIO *out, const struct host_file *file, const struct line *first)
 {
-    const char *section = additions->lines[first].section;
+    const struct line *line = first_in(file, first->section);
 
-    for (int i = 0; i < additions->count; i++) {
-        const struct addition *line = &additions->lines[i];
-
-        if (strcmp(line->section, section) != 0) {
-            continue;
-        }
-        if (i < first) {
-            return;
-        }
-        if (i == first) {
-            BIO_puts(out, "\n[");
-            write_escaped(out, section, is_plain_in_name);
-            BIO_puts(out, "]\n");
-        }
-        BIO_printf(out, "%s = ", line->key);
+    while (!line->added) {
+        line = next_in_section(line);
+    }
+    if (line != first) {
+        return;
+    }
+    BIO_puts(out, "\n[");
+    write_escaped(out, line->section, is_plain_in_name);
+    BIO_puts(out, "]\n");
+    for (; line; line = next_in_section(line)) {
+        BIO_printf(out, "%s = ", line->key); /* The parser leaves a key's escapes in it. */
         write_value(out, line->value);
     }
 }
@@ -75,7 +71,7 @@ static void require_that_it_loads(const char *text, long size, const char *inclu
     }
 }
 
-void print_additions(const struct additions *additions, const char *included)
+void print_additions(const struct host_file *file, const char *included)
 {
     BIO *out = allocated(BIO_new(BIO_s_mem()));
     char *text = NULL;
@@ -88,8 +84,10 @@ void print_additions(const struct additions *additions, const char *included)
         /* The host's last line may lack its end, or ask to be continued. */
         BIO_puts(out, "\n\n# Added by aeshash-config, from here to the end of its lines.\n");
     }
-    for (int i = 0; i < additions->count; i++) {
-        write_section(out, additions, i);
+    for (const struct line *line = file->first; line; line = line->next) {
+        if (line->added && !line->replaced) {
+            write_section(out, file, line);
+        }
     }
     BIO_puts(out, included ? "" : "# End of aeshash-config's lines.\n");
 

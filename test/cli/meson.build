@@ -8,6 +8,7 @@ witness = shared_module(
     libcrypto.partial_dependency(compile_args: true, includes: true),
   ],
 )
+kernel_fips = executable('kernel_fips', 'kernel_fips.c', dependencies: libcrypto)
 hash_file = executable('hash_file', '../../examples/hash_file.c', dependencies: libcrypto)
 
 foreach name : ['activation', 'bench', 'config', 'examples', 'manual', 'openssl', 'python', 'scripts', 'signatures', 'tls']
@@ -17,7 +18,7 @@ foreach name : ['activation', 'bench', 'config', 'examples', 'manual', 'openssl'
     args: ['-B', files(f'test_@name@.py')],
     suite: 'cli',
     env: test_env,
-    depends: [module, aeshashsum, config_command, witness, hash_file, bench_digests],
+    depends: [module, aeshashsum, config_command, witness, kernel_fips, hash_file, bench_digests],
     timeout: test_timeout,
   )
 endforeach

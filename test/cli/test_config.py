@@ -63,6 +63,10 @@ system_default = policy
 }
 
 
+SHARING = "default = on\nlegacy = on\naeshash = on"
+BROKEN_ENGINE = "engines = engines\n[engines]\nx = x\n[x]\ndynamic_path = /absent/engine.so\n"
+
+
 def with_algorithms(lines):
     return f"openssl_conf = init\n[init]\nalg_section = evp_properties\n[evp_properties]\n{lines}\n"
 
@@ -126,6 +130,122 @@ class TlsPolicyTest(ConfigTest, HandshakeTest):
                     self.assertFalse(self.shakes_hands("-tls1_2", conf))
 
 
+class KernelFipsTest(ConfigTest):
+    """On a stand-in for Red Hat's OpenSSL. Each file is written while FIPS mode is off."""
+
+    # What release 1.0.0 added to the Fedora host, and to the section that it made for Node.
+    OLD_LINES = f"""[provider_sect]
+aeshash = aeshash_sect
+[aeshash_sect]
+module = {BUILD}/aeshash.so
+activate = 1
+sha2 = yes
+[evp_properties]
+default_properties = ?provider=aeshash
+[default]
+nodejs_conf = aeshash_init
+[aeshash_init]
+providers = provider_sect
+alg_section = aeshash_algorithm_sect
+[aeshash_algorithm_sect]
+default_properties = ?provider=aeshash
+"""
+
+    def setUp(self):
+        super().setUp()
+        self.write("policy.config", ONLY_TLS_1_3)
+
+    def assert_fips(self, conf, expected="FIPS on, MD5 refused\n"):
+        for key in ("openssl_conf", "nodejs_conf"):
+            self.assertEqual(self.run_command(BUILD / "test/cli/kernel_fips", conf, key), expected)
+
+    def test_fips_mode_stays_on(self):
+        late_query = with_providers("default = on") + "[a]\ndefault_properties = -x\n[b]\n[init]\n"
+        for text in (
+            *HOSTS.values(),
+            late_query + "alg_section = a",
+            late_query + "alg.1 = a\nalg.2 = b",
+            late_query + "alg_section = b\nproviders.2 = list\na = a",
+        ):
+            for conf in self.both_forms(text, "--sha2"):
+                with self.subTest(text, form=conf.name):
+                    self.assert_fips(conf)
+                    self.assert_sha256_by("aeshash", conf)
+
+    def test_the_snippet_keeps_it_on(self):
+        snippet = BUILD / "aeshash-sha2.cnf"
+        self.assert_fips(snippet)
+        self.assert_fips(self.write("host.cnf", f'{HOSTS["Fedora"]}.include "{snippet}"\n'))
+
+    def test_a_query_that_the_host_gains_later_holds(self):
+        whole = self.both_forms(HOSTS["Fedora"], "--sha2")[0]
+        self.write("host.cnf", HOSTS["Fedora"] + "[evp_properties]\ndefault_properties = fips=yes")
+        self.assertIn("shuts aeshash out", self.config("--check", whole, status=1).stderr)
+
+    def test_the_other_modules_still_follow_the_providers(self):
+        text = with_providers("default = on") + "[a]\ndefault_properties = -x\n"
+        text += "[oids]\nmine = 1.2.3.4\n[init]\noid_section = oids\nalg_section = a\n"
+        for conf in self.both_forms(text + BROKEN_ENGINE, "--sha2"):
+            self.assert_fips(conf)
+            self.assert_active(OPENSSL_CONF=conf)
+            parsed = self.openssl("asn1parse", "-genstr", "OID:1.2.3.4", OPENSSL_CONF=conf)
+            self.assertIn(":mine", parsed)
+
+    def test_an_old_file_is_named_and_mended(self):
+        text = HOSTS["Fedora"] + self.OLD_LINES
+        old = self.write("old.cnf", text)
+        self.assert_fips(old, "FIPS off, MD5 works\n")
+        said = self.config("--check", old, status=1).stderr
+        self.assertRegex(said, r"\[openssl_init\].*FIPS mode.*\n.*\[aeshash_init\].*FIPS mode")
+        for options in ([], ["--sha2"]):
+            for conf in self.both_forms(text, *options):
+                self.assert_fips(conf)
+                self.assert_sha256_by("aeshash", conf)
+                self.assertEqual(self.config("--append", *options, conf).stdout, "")
+
+
+class SharedSectionTest(ConfigTest):
+    def assert_md4_and_aeshash(self, conf):
+        self.assertEqual(len(self.dgst("-md4", OPENSSL_CONF=conf)), 32)
+        self.assert_active(OPENSSL_CONF=conf)
+        self.assertEqual(self.config("--append", conf).stdout, "")
+
+    def test_other_providers_keep_their_section(self):
+        for conf in self.both_forms(with_providers(SHARING) + "[on]\nsha2 = all\n"):
+            self.assert_md4_and_aeshash(conf)
+            listing = self.openssl("list", "-digest-algorithms", OPENSSL_CONF=conf)
+            self.assertRegex(listing, "SHA2-384.*@ aeshash")
+
+    def test_an_old_file_is_named_and_mended(self):
+        text = with_providers(SHARING) + f"[on]\nmodule = {BUILD}/aeshash.so\n"
+        said = self.config("--check", self.write("old.cnf", text), status=1).stderr
+        self.assertRegex(said, r"^[^\n]*legacy shares \[on\][^\n]*\n$")
+        for conf in self.both_forms(text):
+            self.assert_md4_and_aeshash(conf)
+            self.assert_sha256_by("default", conf)
+
+    def test_no_line_goes_into_a_section_that_has_another_use(self):
+        other = "[other]\nuses = shared\n"
+        query = "[shared]\ndefault_properties = -x\n"
+        for text, section in (
+            ("openssl_conf = shared\n[shared]\n" + other, "shared"),
+            (with_providers("default = on") + "[other]\nproviders = list\n", "list"),
+            (with_providers("default = shared\n[shared]\nkey = value") + other, "shared"),
+            (with_providers("aeshash = shared\n[shared]") + other, "shared"),
+            (with_algorithms("[init]\nalg_section = shared") + query + other, "shared"),
+            (with_algorithms("[init]\nalg_section = shared\n[shared]") + other, "shared"),
+            (
+                with_providers("default = aeshash_sect\n[aeshash_sect]\nactivate = 1"),
+                "aeshash_sect",
+            ),
+        ):
+            with self.subTest(text):
+                whole, longer = self.both_forms(text, "--sha2")
+                self.assertNotIn(f"[{section}]", whole.read_text())
+                self.assert_sha256_by("aeshash", whole)
+                self.assertEqual(self.config("--append", "--sha2", longer).stdout, "")
+
+
 class AddingTest(ConfigTest):
     def test_the_hosts_providers_stay_as_they_are(self):
         for text, expected in (
@@ -134,6 +254,8 @@ class AddingTest(ConfigTest):
             (with_providers("1.default = mine\n[mine]\nkey = value"), ["default"]),
             (with_providers("other = mine\n[mine]\nidentity = aeshash"), ["default"]),
             (with_providers("base = on").replace("providers", "providers.1"), ["base"]),
+            (with_providers("base = on").replace("providers", "provider"), ["base"]),
+            (with_providers("base = on\n[none]\n[init]\nproviders.2 = none"), ["base"]),
             (with_providers("base = on"), ["base"]),
             ("providers = stray\nopenssl_conf = init\n[init]\n[stray]\nbase = on", ["default"]),
         ):
@@ -160,8 +282,15 @@ class AddingTest(ConfigTest):
             self.assert_sha256_by("aeshash", conf)
 
     def test_a_query_that_shuts_aeshash_out_is_left(self):
-        for line in ("default_properties = fips=yes", "default_properties = fips", "fips_mode = y"):
-            for conf in self.both_forms(with_algorithms(line), "--sha2"):
+        fips = with_algorithms("default_properties = fips=yes")
+        for text in (
+            fips,
+            fips.replace("alg_section", "alg"),
+            fips + "[none]\n[init]\nalg_section.2 = none\n",
+            with_algorithms("default_properties = fips"),
+            with_algorithms("fips_mode = y"),
+        ):
+            for conf in self.both_forms(text, "--sha2"):
                 self.assertIn("shuts aeshash out", self.said)
                 self.openssl("dgst", "-md5", "-hmac", "key", OPENSSL_CONF=conf, succeeds=False)
                 self.assertIn("shuts aeshash out", self.config("--check", conf, status=1).stderr)
@@ -200,6 +329,7 @@ class AddingTest(ConfigTest):
         self.write("marked.cnf", "\ufeffa = b\n")
         for arguments, message in (
             (["absent.cnf"], "absent.cnf: No such file"),
+            (["a\x1b[2J\n"], "a?[2J?: No such file"),
             (["."], "Is a directory"),
             (["bad.cnf"], "bad.cnf: line 3: missing close square bracket"),
             (["--append", "bad.cnf"], "line 3"),
@@ -237,6 +367,7 @@ class CheckTest(ConfigTest):
             ("sha2 = yes", "sha-2 = yes", "unknown key sha-2 in [aeshash_sect]"),
             ("sha2 = yes", "cpu-disable = avx", "unknown key cpu-disable"),
             ("sha2 = yes", "lEGACY_names = yes", "unknown key lEGACY_names"),
+            ("sha2 = yes", "sha2 = all\n[all]", "takes its value for the section [all]"),
             ("default = default_sect", "", "no random numbers"),
             ("= ?provider", "= provider", "no random numbers"),
             ("= aeshash_sect", "= elsewhere", "section=elsewhere not found"),
@@ -245,8 +376,14 @@ class CheckTest(ConfigTest):
                 result = self.config("--check", self.edited("aeshash-sha2.cnf", old, new), status=1)
                 self.assertIn(message, result.stderr)
 
+    def test_a_broken_engine_is_not_blamed_on_aeshash(self):
+        conf = self.both_forms("openssl_conf = init\n[init]\n" + BROKEN_ENGINE)[0]
+        said = self.config("--check", conf, status=1).stderr
+        self.assertRegex(said, "engine.*\n.*OpenSSL stops at that error")
+        self.assertNotIn("aeshash", said.replace("aeshash-config: ", ""))
+
     def test_legacy_names_and_all_of_sha2(self):
-        conf = self.both_forms("", "--legacy-names", "--sha2=all")[0]
+        conf = self.both_forms("[all]\n[yes]\n", "--legacy-names", "--sha2=all")[0]
         self.assertRegex(self.config("--check", conf).stdout, "legacy names: (not )?registered")
         listing = self.openssl("list", "-digest-algorithms", OPENSSL_CONF=conf)
         self.assertRegex(listing, "SHA2-384.*@ aeshash")

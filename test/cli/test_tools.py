@@ -2,7 +2,7 @@
 
 import unittest
 
-from support import CommandTest
+from support import CONFIG, CommandTest
 
 
 class ToolsTest(CommandTest):
@@ -11,7 +11,11 @@ class ToolsTest(CommandTest):
         self.write("data", bytes(20 << 20))
 
     def refusal(self, *command):
-        return self.run_command(*command, succeeds=False, **self.with_legacy_names())
+        """The control shows that the same environment gives the name to a program that asks."""
+        environment = self.with_legacy_names()
+        self.assert_active(**environment)
+        self.assertIn("names: registered", self.run_command(CONFIG, "--check", **environment))
+        return self.run_command(*command, succeeds=False, **environment)
 
     def test_rsync_refuses_the_new_names(self):
         error = self.refusal("rsync", "--checksum-choice=avon", "data", "copy")
@@ -26,10 +30,12 @@ class ToolsTest(CommandTest):
         self.assertRegex(error, "avon.* not supported")
 
     def test_veritysetup_keeps_openssls_sha256(self):
-        self.assertIn(
-            "sha256", self.run_command("veritysetup", "format", "data", "tree", **self.watched())
-        )
+        environment = self.watched()
+        output = self.run_command("veritysetup", "format", "data", "tree", **environment)
+        self.assertIn("sha256", output)
         self.assertEqual(self.witnessed(), [])
+        # The control: in the same environment, another program's SHA-256 does reach aeshash.
+        self.assertIn(self.dgst("-sha256", **environment), self.witnessed())
 
 
 if __name__ == "__main__":

@@ -1,0 +1,121 @@
+#include <openssl/crypto.h>
+#include <strings.h>
+
+#include "config.h"
+
+const char *const init_keys[INIT_KEY_COUNT] = {"openssl_conf", "nodejs_conf"};
+
+/*
+ * OpenSSL drops the key's last dot and what follows, and takes any prefix of a module's name, so
+ * "provider.2" runs "providers". No other module starts with the same letter as one of our two.
+ */
+bool runs_module(const struct line *line, const char *module)
+{
+    const char *dot = strrchr(line->key, '.');
+    const size_t length = dot ? (size_t)(dot - line->key) : strlen(line->key);
+
+    return length > 0 && strncmp(module, line->key, length) == 0;
+}
+
+const struct line *find_module(const struct line *line, const char *module)
+{
+    while (line && !runs_module(line, module)) {
+        line = next_in_section(line);
+    }
+    return line;
+}
+
+const struct line *module_with_query(const struct host_file *file, const char *init)
+{
+    const struct line *last = NULL;
+
+    for (const struct line *line = first_in(file, init); line; line = next_in_section(line)) {
+        if (runs_module(line, ALGORITHMS_MODULE) && find_line(file, line->value, QUERY_KEY)) {
+            last = line;
+        }
+    }
+    return last;
+}
+
+bool undoes_kernel_fips(const struct host_file *file, const char *init)
+{
+    const struct line *module = module_with_query(file, init);
+    const struct line *line = find_module(first_in(file, init), PROVIDERS_MODULE);
+
+    while (line && line != module) {
+        line = next_in_section(line);
+    }
+    return line && strcasestr(value_in(file, line->value, QUERY_KEY), "aeshash");
+}
+
+const char *without_prefix(const char *key)
+{
+    const char *dot = strchr(key, '.');
+
+    return dot ? dot + 1 : key;
+}
+
+/* Before 3.3, OpenSSL activates a provider whatever the value. */
+static bool activates(const char *value)
+{
+    return OpenSSL_version_num() < 0x30300000 ||
+           (!equal(value, "0") && strcasecmp(value, "no") != 0 && strcasecmp(value, "false") != 0 &&
+            strcasecmp(value, "off") != 0);
+}
+
+struct provider provider_of_entry(const struct host_file *file, const struct line *entry)
+{
+    struct provider provider = {.entry = entry, .name = without_prefix(entry->key)};
+
+    for (const struct line *line = first_in(file, entry->value); line;
+         line = next_in_section(line)) {
+        const char *key = without_prefix(line->key);
+
+        if (equal(key, "identity")) {
+            provider.name = line->value;
+        } else if (equal(key, "module")) {
+            provider.module = line->value;
+        } else if (equal(key, "activate")) {
+            provider.activated = activates(line->value);
+        }
+    }
+    return provider;
+}
+
+bool next_provider(const struct host_file *file, const char *init, struct provider *provider)
+{
+    const struct line *list = provider->list;
+    const struct line *entry = list ? next_in_section(provider->entry) : NULL;
+
+    while (!entry) {
+        list = find_module(list ? next_in_section(list) : first_in(file, init), PROVIDERS_MODULE);
+        if (!list) {
+            return false;
+        }
+        entry = first_in(file, list->value);
+    }
+    *provider = provider_of_entry(file, entry);
+    provider->list = list;
+    return true;
+}
+
+/* These are part of libcrypto, which ignores their module. */
+static bool is_built_in(const char *provider)
+{
+    return equal(provider, "default") || equal(provider, "base") || equal(provider, "null");
+}
+
+bool is_displaced(const struct host_file *file, const struct provider *provider)
+{
+    if (!provider->activated || !provider->module || !strstr(provider->module, "aeshash.") ||
+        equal(provider->name, "aeshash") || is_built_in(provider->name)) {
+        return false;
+    }
+    for (const struct line *line = file->first; line; line = line->next) {
+        if (!line->replaced && equal(line->value, provider->entry->value) &&
+            equal(without_prefix(line->key), "aeshash")) {
+            return true;
+        }
+    }
+    return false;
+}

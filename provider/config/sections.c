@@ -1,0 +1,129 @@
+/*
+ * Any line whose value is a section's name may be using that section. Only the lines that lead
+ * from one of the init keys to a section, all for one purpose, allow it to be changed.
+ */
+#include <stdlib.h>
+
+#include "config.h"
+
+static bool is_init(const struct host_file *file, const char *section)
+{
+    for (int i = 0; i < INIT_KEY_COUNT; i++) {
+        const char *init = value_in(file, DEFAULT_SECTION, init_keys[i]);
+        if (init && equal(init, section)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool names(const struct line *line, const char *section)
+{
+    return !line->replaced && equal(line->value, section);
+}
+
+static bool runs_in_init(const struct host_file *file, const struct line *line, const char *module)
+{
+    return runs_module(line, module) && is_init(file, line->section);
+}
+
+static bool lists(const struct host_file *file, const struct line *entry, const char *provider)
+{
+    for (const struct line *line = file->first; line; line = line->next) {
+        if (names(line, entry->section) && runs_in_init(file, line, PROVIDERS_MODULE)) {
+            return equal(provider_of_entry(file, entry).name, provider);
+        }
+    }
+    return false;
+}
+
+static bool has_purpose(const struct host_file *file, const struct line *line, enum purpose purpose)
+{
+    switch (purpose) {
+    case FOR_INIT: /* A program's own key that names the same section asks to follow it. */
+        return equal(line->section, DEFAULT_SECTION);
+    case FOR_LIST:
+        return runs_in_init(file, line, PROVIDERS_MODULE);
+    case FOR_ALGORITHMS:
+        return runs_in_init(file, line, ALGORITHMS_MODULE);
+    case FOR_DEFAULT_PROVIDER:
+        return lists(file, line, "default");
+    case FOR_AESHASH:
+        return lists(file, line, "aeshash");
+    }
+    return false;
+}
+
+static bool is_shared(const struct host_file *file, const char *section, enum purpose purpose)
+{
+    for (const struct line *line = file->first; line; line = line->next) {
+        if (names(line, section) && !has_purpose(file, line, purpose)) {
+            return true;
+        }
+    }
+    return equal(section, DEFAULT_SECTION);
+}
+
+static bool is_mentioned(const struct host_file *file, const char *section)
+{
+    for (const struct line *line = file->first; line; line = line->next) {
+        if (equal(line->section, section) || equal(line->value, section)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The caller frees the name. */
+static char *unused_name(const struct host_file *file, const char *prefix, const char *stem)
+{
+    char *name = formatted("%s%s", prefix, stem);
+
+    for (int number = 2; is_mentioned(file, name); number++) {
+        free(name);
+        name = formatted("%s%s_%d", prefix, stem, number);
+    }
+    return name;
+}
+
+const struct line *name_new_section(struct host_file *file, const char *section, const char *key,
+                                    enum purpose purpose, const struct line *place)
+{
+    static const char *const usual_names[] = {
+        [FOR_INIT] = "aeshash_init",
+        [FOR_LIST] = "aeshash_provider_sect",
+        [FOR_ALGORITHMS] = "aeshash_algorithm_sect",
+        [FOR_DEFAULT_PROVIDER] = "aeshash_default_sect",
+        [FOR_AESHASH] = "aeshash_sect",
+    };
+    const char *usual = usual_names[purpose];
+    char *other = is_shared(file, usual, purpose) ? unused_name(file, "", usual) : NULL;
+    const char *name = other ? other : usual;
+    const struct line *line =
+        place ? insert_line(file, place, key, name) : add_line(file, section, key, name);
+
+    free(other);
+    return line;
+}
+
+const char *copy_section(struct host_file *file, const struct line *line, const char *dropped)
+{
+    char *name = unused_name(file, "aeshash_copy_of_", line->value);
+
+    for (const struct line *original = first_in(file, line->value); original;
+         original = next_in_section(original)) {
+        if (!dropped || !equal(without_prefix(original->key), dropped)) {
+            add_line(file, name, original->key, original->value);
+        }
+    }
+    /* Modules and providers must keep their order. That of the default section means nothing. */
+    line = equal(line->section, DEFAULT_SECTION) ? add_line(file, line->section, line->key, name)
+                                                 : insert_line(file, line, line->key, name);
+    free(name);
+    return line->value;
+}
+
+const char *unshared_section(struct host_file *file, const struct line *line, enum purpose purpose)
+{
+    return is_shared(file, line->value, purpose) ? copy_section(file, line, NULL) : line->value;
+}
