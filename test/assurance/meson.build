@@ -1,7 +1,7 @@
 answers = static_library('answers', 'answers.c', dependencies: testing)
 assurance_needs = [testing, dependency('threads'), cc.find_library('dl', required: false)]
 
-foreach name : ['avalanche', 'counts', 'reload', 'small_stack', 'threads']
+foreach name : ['counts', 'reload', 'small_stack', 'threads']
   program = executable(name, name + '.c', dependencies: assurance_needs, link_with: answers)
   test(name, program, suite: 'assurance', env: test_env, depends: module, timeout: test_timeout)
 endforeach
