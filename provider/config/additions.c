@@ -212,9 +212,9 @@ static void keep_kernel_fips(struct host_file *file, const char *init)
 {
     while (undoes_kernel_fips(file, init)) {
         const struct line *providers = find_module(first_in(file, init), PROVIDERS_MODULE);
-        const struct line *algorithms = find_module(providers, ALGORITHMS_MODULE);
+        const struct line *late = find_module(providers, ALGORITHMS_MODULE);
 
-        insert_line(file, providers, algorithms->key, algorithms->value);
+        insert_line(file, providers, late->key, late->value);
     }
 }
 
