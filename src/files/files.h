@@ -1,0 +1,202 @@
+/*
+ * The file engine hashes many files at once, and reports them in the order in which they came.
+ *
+ *     names  ->  open and read ahead  ->  hash in lanes  ->  report in order
+ *
+ * It prints nothing, never exits and has no globals, so several engines may run at once.
+ *
+ *   - An engine or a walk belongs to one thread, its owner. Callbacks run only in that thread,
+ *     inside its calls to the engine, with no lock held. They may call only files_progress().
+ *   - The owner is also one of the threads that hash. The others start when there is work for them,
+ *     with every signal blocked. If they cannot start, the run is only slower.
+ *   - An error is a positive errno, or one of the negative FILES_* values below.
+ *   - Every descriptor is closed on exec. A child of fork() may make engines of its own, but must
+ *     not touch one that it inherits.
+ */
+#ifndef AESHASH_FILES_FILES_H
+#define AESHASH_FILES_FILES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "aeshash.h"
+
+/* The engine gives no other negative value, so a caller may number its own from -100 down. */
+enum {
+    FILES_CHANGED = -1, /* it changed while it was read, as far as its size and times show */
+    FILES_LOOP = -2,    /* a link leads back to a folder that holds it */
+
+    /*
+     * No faults: a walk should have left this file out, but only opening it showed that. Whoever
+     * adds a walk's files must expect these in their reports.
+     */
+    FILES_IS_SPECIAL = -3,   /* a device, pipe or socket is mounted over it */
+    FILES_IS_IGNORED = -4,   /* it is one of the walk's `ignored` files */
+    FILES_IS_ELSEWHERE = -5, /* it is on another file system, under `one_file_system` */
+};
+
+/* ---- Walking a folder ---- */
+
+enum { FILES_MAX_IGNORED = 4 };
+
+struct files_walk_rules {
+    bool follow_links;
+    bool one_file_system;
+
+    /* Files that are never hashed under any name, such as the list that is being written. */
+    int ignored_count;
+    struct files_identity {
+        dev_t device;
+        ino_t inode;
+    } ignored[FILES_MAX_IGNORED];
+};
+
+enum files_kind {
+    FILES_FILE,       /* or something that cannot be examined, whose report will say why */
+    FILES_FOLDER,     /* what it holds comes next, unless files_walk_skip() is called */
+    FILES_LINK,       /* never under `follow_links`, where a broken link passes for a file */
+    FILES_SPECIAL,    /* a device, pipe or socket */
+    FILES_MOUNT,      /* a folder that `one_file_system` keeps the walk out of */
+    FILES_BAD_FOLDER, /* some or all of what it holds will not come; `error` says why */
+};
+
+/* It lasts until the walk's next step. */
+struct files_entry {
+    enum files_kind kind;
+    int error;
+    const char *path;            /* of any length; it starts with the walk's own path */
+    const char *name;            /* the last component, within `path` */
+    struct files_folder *folder; /* for the engine */
+};
+
+struct files_walk;
+
+/*
+ * Prepares to walk the folder at `path`, which may be a link, and is relative to the descriptor
+ * `base` or to AT_FDCWD. The path "" means `base` itself, and gives paths with no "./" in front.
+ * `base` must stay open during the walk. Returns NULL if there is no memory.
+ */
+struct files_walk *files_walk_new(int base, const char *path, const struct files_walk_rules *rules);
+
+/*
+ * Gives the next entry, or NULL at the end. Files come in byte order of their whole paths, and
+ * nothing has been opened by the time that it is given. The top folder is given only if it is bad.
+ * Any other is first a FILES_FOLDER, and may come again as a FILES_MOUNT or a FILES_BAD_FOLDER.
+ *
+ * The walk takes two descriptors and little stack at any depth. Without `follow_links` it passes
+ * through no link, even one that takes a folder's place meanwhile.
+ */
+const struct files_entry *files_walk_next(struct files_walk *walk);
+
+/* Stays out of the FILES_FOLDER that was just given. */
+void files_walk_skip(struct files_walk *walk);
+
+/* The jobs that came from it may still be under way. NULL is ignored. */
+void files_walk_free(struct files_walk *walk);
+
+/* ---- Hashing ---- */
+
+enum { FILES_MAX_THREADS = 1024 };
+
+/* The engine copies the name and the note. */
+struct files_job {
+    const char *name;
+    const aeshash_algorithm *algorithm;
+
+    /*
+     * NULL, or a context of that algorithm whose message and parameters the file starts with. It
+     * must not change until the job is reported, or the engine is freed.
+     */
+    const aeshash_context *prefix;
+
+    /* Whatever the caller wants to have back in the report. */
+    const void *note;
+    size_t note_size;
+};
+
+/* It lasts until the callback returns. */
+struct files_report {
+    const char *name;
+    const aeshash_algorithm *algorithm;
+    const void *note; /* aligned for any type */
+    int error;
+    const uint8_t *digest; /* NULL after an error, or if there was nothing to hash */
+};
+
+struct files_settings {
+    int threads;     /* the most to use, with the owner; 0 for one on each usable CPU */
+    bool sequential; /* one file at a time, front to back, on the owner's thread */
+
+    /* Is called once for each job, in the order in which they were added. */
+    void (*report)(void *user, const struct files_report *report);
+
+    /*
+     * May be NULL. Is called about 20 times a second while the owner works or waits in the engine,
+     * and before it waits for a pipe or a terminal. That is the time to flush output, or to look
+     * for a signal. It returns false to give up. Only a system call that hangs can delay it.
+     */
+    bool (*pulse)(void *user);
+    void *user;
+};
+
+struct files;
+
+/* Returns NULL if there is no memory. */
+struct files *files_new(const struct files_settings *settings);
+
+/*
+ * Abandons the jobs that have not been reported, waits for the other threads to finish the piece
+ * that they are on, and frees everything. NULL is ignored.
+ */
+void files_free(struct files *engine);
+
+/*
+ * The calls that return an int may hash and report earlier jobs, which bounds the engine's memory.
+ * A file's own error goes to its report. They return 0, or:
+ *
+ *   - ENOMEM, if the job could not be added. The earlier ones are unharmed.
+ *   - ECANCELED, once `pulse` has given up. No report follows, and only files_free() is of use.
+ */
+
+/*
+ * Adds the file whose path is the job's name. That may have any length, and is relative to `base`,
+ * a folder's descriptor or AT_FDCWD, which must stay open until the report. A pipe or a character
+ * device is opened after every job before it is reported, and is itself reported before the return.
+ */
+int files_add_path(struct files *engine, const struct files_job *job, int base);
+
+/* Adds the FILES_FILE that a walk has just given. The job's name is only for the report. */
+int files_add_found(struct files *engine, const struct files_job *job,
+                    const struct files_entry *entry);
+
+/*
+ * Adds the rest of an open file, such as standard input, and leaves it open at its end. It is read
+ * alone, as a pipe is. The job's name is only for the report.
+ */
+int files_add_open(struct files *engine, const struct files_job *job, int descriptor);
+
+/* Adds a job that hashes nothing, and is reported in its turn with this error, which may be 0. */
+int files_add_note(struct files *engine, const struct files_job *job, int error);
+
+/* Returns when every job has been reported. Call it before an open() that may block. */
+int files_drain(struct files *engine);
+
+/* Likewise, but returns sooner if a read of this descriptor would not block. */
+int files_drain_until_readable(struct files *engine, int descriptor);
+
+struct files_progress {
+    uint64_t files, bytes; /* done so far, reported or not */
+
+    /*
+     * The sizes of the files added so far, except for `unsized` unfinished ones: pipes, and a
+     * walk's files until they are opened. So with none of those, and no more to add, it is the
+     * total.
+     */
+    uint64_t total_bytes, unsized;
+};
+
+/* Any thread may call this, until files_free(). */
+struct files_progress files_progress(struct files *engine);
+
+#endif
