@@ -27,14 +27,20 @@ static bool runs_in_init(const struct host_file *file, const struct line *line, 
     return runs_module(line, module) && is_init(file, line->section);
 }
 
+/* Whether the entry is that provider's, in a list that only the init sections use. */
 static bool lists(const struct host_file *file, const struct line *entry, const char *provider)
 {
+    bool used = false;
+
     for (const struct line *line = file->first; line; line = line->next) {
-        if (names(line, entry->section) && runs_in_init(file, line, PROVIDERS_MODULE)) {
-            return equal(provider_of_entry(file, entry).name, provider);
+        if (names(line, entry->section)) {
+            if (!runs_in_init(file, line, PROVIDERS_MODULE)) {
+                return false;
+            }
+            used = true;
         }
     }
-    return false;
+    return used && equal(provider_of_entry(file, entry).name, provider);
 }
 
 static bool has_purpose(const struct host_file *file, const struct line *line, enum purpose purpose)

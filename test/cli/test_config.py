@@ -232,6 +232,11 @@ class SharedSectionTest(ConfigTest):
             (with_providers("default = on") + "[other]\nproviders = list\n", "list"),
             (with_providers("default = shared\n[shared]\nkey = value") + other, "shared"),
             (with_providers("aeshash = shared\n[shared]") + other, "shared"),
+            (
+                "nodejs_conf = node\n[node]\nproviders = shared\n[shared]\naeshash = aeshash_sect\n"
+                + other,
+                "aeshash_sect",
+            ),
             (with_algorithms("[init]\nalg_section = shared") + query + other, "shared"),
             (with_algorithms("[init]\nalg_section = shared\n[shared]") + other, "shared"),
             (
