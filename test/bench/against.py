@@ -43,12 +43,12 @@ def configure(file: Path, module: Path) -> list[str]:
 
 def table(machine: Machine, theirs: Sequence[Subject], size: int) -> Table:
     pairs = [(machine.ours(other.name), other) for other in theirs]
-    race = machine.race([subject for pair in pairs for subject in pair], size)
+    results = machine.race(pairs, size)
     rows = [
-        [ours.name, race[ours].label, race[other].label]
-        + [f"{race[subject].megabytes_a_second:.1f}" for subject in (ours, other)]
-        + [f"{race[ours].speed_over(race[other]):.2f}"]
-        for ours, other in pairs
+        [pair[0].name, *(results.timings[subject].label for subject in pair)]
+        + [f"{results.timings[subject].megabytes_a_second:.1f}" for subject in pair]
+        + [str(results.ratios[pair])]
+        for pair in pairs
     ]
     header = [size_text(size), "Back end", "The other's", "MB/s", "The other's", "× the other"]
     return Table(header, rows, 3)

@@ -11,15 +11,19 @@ from pathlib import Path
 
 import against
 import diffusion
-import files
 import goals
 import many
+import noise
 import page
 import policy
 import sha2_papers
 from experiments import PAPER_SIZE, Experiments
+from interval import Interval
 from machine import Machine, progress
-from sizes import print_sizes
+from sizes import print_sizes, print_table, start_csv
+from tables import Cell
+
+import files
 
 DEFAULT_SIZES = [16, 64, 256, 1 << 10, 1 << 12, 1 << 14, 1 << 16, 1 << 20, 1 << 28]
 
@@ -30,6 +34,7 @@ MODES = {
     "goals": [],
     "files": [],
     "many": ["digests", "size"],
+    "noise": ["digests", "size"],
     "against": ["digests", "size"],
 }
 
@@ -54,13 +59,19 @@ def existing_file(text: str) -> Path:
 
 
 def argument_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="scripts/bench",
+        description=__doc__,
+        epilog="--python, as the first argument, times the Python package beside hashlib, "
+        "StringZilla, the C calls and aeshashsum.",
+    )
     add = parser.add_argument
     add("digests", nargs="*", metavar="DIGEST", help="a name, or a pattern such as '*LANES'")
     add("--size", type=size, action="append", help="such as 64, 16K or 1M; may be repeated")
-    add("--seconds", type=seconds, default=5.0, help="time for each size (default: 5)")
+    add("--seconds", type=seconds, default=5.0, help="the most time for each size (default: 5)")
     add("--all-backends", action="store_true", help="every back end, and a verdict on the choice")
     add("--csv", action="store_true", help="print CSV instead of tables")
+    add("--intervals", action="store_true", help="add each ratio's interval to the CSV")
     mode = parser.add_mutually_exclusive_group().add_argument
     mode(
         "--paper",
@@ -71,6 +82,7 @@ def argument_parser() -> argparse.ArgumentParser:
     mode("--goals", nargs="*", choices=goals.GROUPS, help="all or some groups of speed-goals.txt")
     mode("--files", nargs="*", choices=files.PARTS, help="aeshashsum, on all or some sets of files")
     mode("--against", type=existing_file, metavar="FILE", help="race another build of the module")
+    mode("--noise", action="store_true", help="a digest against itself, on a core that is troubled")
     mode("--update-docs", action="store_true", help="this CPU's figures, into the docs")
     add("--cpu", metavar="NAME", help="what to call this CPU")
     add("--build", type=Path, required=True, help=argparse.SUPPRESS)
@@ -82,7 +94,7 @@ def check_options(parser: argparse.ArgumentParser, options: argparse.Namespace) 
         return "DIGEST" if name == "digests" else "--" + name.replace("_", "-")
 
     for mode, takes in MODES.items():
-        for name in "digests", "size", "all_backends", "csv":
+        for name in "digests", "size", "all_backends", "csv", "intervals":
             is_mode = getattr(options, mode) not in (None, False)
             if is_mode and getattr(options, name) and name not in takes:
                 parser.error(f"{spelling(mode)} does not take {spelling(name)}")
@@ -98,6 +110,10 @@ def matching(parser: argparse.ArgumentParser, patterns: list[str], known: list[s
     return list(dict.fromkeys(names))
 
 
+def bare(cell: Cell) -> str:
+    return f"{cell.value:.2f}" if isinstance(cell, Interval) else cell
+
+
 def print_paper(machine: Machine, sizes: Sequence[int], as_csv: bool) -> None:
     """The tables differ in their columns, so CSV has a line for each cell."""
     tables = list(Experiments(machine, sizes).tables())
@@ -110,7 +126,7 @@ def print_paper(machine: Machine, sizes: Sequence[int], as_csv: bool) -> None:
     for caption, table in [*tables, diffusion.table(machine), *sha2_papers.tables(machine)]:
         if as_csv:
             writer.writerows(
-                [machine.cpu, caption, name, column, value]
+                [machine.cpu, caption, name, column, bare(value)]
                 for name, *values in table.rows
                 for column, value in zip(table.header[1:], values)
             )
@@ -128,10 +144,12 @@ def main() -> None:
     if options.many:
         names = matching(parser, options.digests or many.DIGESTS[:1], many.DIGESTS)
     else:
-        names = matching(parser, options.digests or ["*"], list(machine.digests))
+        patterns = options.digests or (noise.DIGESTS if options.noise else ["*"])
+        names = matching(parser, patterns, list(machine.digests))
 
     progress("")
-    print(machine.describe(), file=sys.stderr if options.csv else sys.stdout)
+    remarks = sys.stderr if options.csv else sys.stdout
+    print(machine.describe(), file=remarks)
     if not machine.blake3:
         print("BLAKE3 is left out; Debian has it in librust-blake3-dev.", file=sys.stderr)
     if options.update_docs:
@@ -147,13 +165,16 @@ def main() -> None:
         files.print_parts(machine, options.files)
     elif options.against:
         against.print_tables(machine, options.against, names, options.size or against.SIZES)
-    elif options.all_backends:
-        # Bitsliced AES would take minutes over 256 MiB.
-        passed = policy.check(machine, names, options.size or DEFAULT_SIZES[:-1], options.csv)
-        sys.exit(0 if passed else 1)
+    elif options.noise:
+        sys.exit(0 if noise.check(machine, names, options.size or noise.SIZES) else 1)
     else:
+        print_rows = start_csv(options.intervals) if options.csv else print_table
+        if options.all_backends:
+            # Bitsliced AES would take minutes over 256 MiB.
+            sizes = options.size or DEFAULT_SIZES[:-1]
+            sys.exit(0 if policy.check(machine, names, sizes, print_rows, remarks) else 1)
         subjects = [machine.ours(name) for name in names]
-        print_sizes(machine, subjects, options.size or DEFAULT_SIZES, options.csv)
+        print_sizes(machine, subjects, options.size or DEFAULT_SIZES, print_rows)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
 /*
- * Usage: bench_ciphers_BACKEND SECONDS
+ * Usage: bench_ciphers_BACKEND
  * Races the cipher layer and the instructions beneath it, as one back end builds them.
  */
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "bench/instructions.h"
 #include "kernel/cipher/cipher.h"
@@ -86,12 +87,13 @@ INLINE void schedule_and_encrypt(enum key_size size, int halves, int x, int y, s
 
 EACH_EXPERIMENT(DEFINE_RUN)
 
-int main(int argc, char *argv[])
+int main(void)
 {
     static const struct job experiments[] = {EACH_EXPERIMENT(JOB)};
+    struct job jobs[COUNT_OF(experiments) + INSTRUCTION_JOBS];
 
-    require(argc == 2, "reading the arguments");
-    race(experiments, COUNT_OF(experiments), strtod(argv[1], NULL));
-    race_instructions(strtod(argv[1], NULL) / 2);
+    memcpy(jobs, experiments, sizeof experiments);
+    memcpy(jobs + COUNT_OF(experiments), instruction_jobs, sizeof instruction_jobs);
+    race(jobs, COUNT_OF(jobs));
     return EXIT_SUCCESS;
 }

@@ -1,7 +1,7 @@
 /*
  * Usage: bench_digests
  *            prints catalogue.h's list
- *        bench_digests SECONDS SIZE [SOURCE NAME VARIANT CHUNK COUNT]...
+ *        bench_digests SIZE [SOURCE NAME VARIANT CHUNK COUNT]...
  *            races subjects.h's subjects, on COUNT times SIZE bytes that start a page
  */
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 #include "bench/subjects.h"
 
 enum field { SOURCE, NAME, VARIANT, CHUNK, COUNT, FIELDS };
-enum { FIRST_SUBJECT = 3, PAGE = 4096 };
+enum { FIRST_SUBJECT = 2, PAGE = 4096 };
 
 static size_t number(const char *text)
 {
@@ -19,16 +19,15 @@ static size_t number(const char *text)
 
 int main(int argc, char *argv[])
 {
-    static struct job jobs[MAX_JOBS];
     const int count = (argc - FIRST_SUBJECT) / FIELDS;
 
     if (argc == 1) {
         print_catalogue();
         return EXIT_SUCCESS;
     }
-    require(count > 0 && count <= MAX_JOBS, "reading the arguments");
+    require(count > 0, "reading the arguments");
 
-    const size_t size = number(argv[2]);
+    const size_t size = number(argv[1]);
     size_t longest = 0;
     for (int i = 0; i < count; i++) {
         const size_t length = size * number(argv[FIRST_SUBJECT + i * FIELDS + COUNT]);
@@ -37,7 +36,8 @@ int main(int argc, char *argv[])
 
     const size_t room = (longest / PAGE + 1) * PAGE;
     uint8_t *memory = aligned_alloc(PAGE, room);
-    require(memory, "allocating the message");
+    struct job *jobs = calloc((size_t)count, sizeof *jobs);
+    require(memory && jobs, "allocating the message");
     for (size_t i = 0; i < room; i++) {
         memory[i] = (uint8_t)(i % 251);
     }
@@ -48,7 +48,8 @@ int main(int argc, char *argv[])
                                         chunk > 0 ? chunk : size};
         jobs[i] = subject_job(field[SOURCE], field[NAME], field[VARIANT], message);
     }
-    race(jobs, count, strtod(argv[1], NULL));
+    race(jobs, (size_t)count);
+    free(jobs);
     free(memory);
     return EXIT_SUCCESS;
 }

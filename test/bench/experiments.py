@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+import race
 from floors import CONSTRUCTIONS, path_cycles, port_cycles
-from machine import Machine, output, parse_timings, progress
-from tables import Table, size_text
+from interval import quotient
+from machine import Machine, progress, warn_of_noise
+from tables import Cell, Table, size_text
 
 PAPER_SIZE = 1 << 12
 
@@ -58,22 +60,28 @@ class Experiments:
     def __init__(self, machine: Machine, sizes: Sequence[int] = (PAPER_SIZE,)) -> None:
         self.machine = machine
         progress("Timing the single chains")
-        subjects = [machine.peer_of("MJH"), *map(machine.ours, PAPER)]
-        self.races = {size: machine.race(subjects, size) for size in sizes}
-        self.backend = self.races[sizes[0]][machine.ours("MJH")].label
+        pairs = [(machine.ours(name), machine.peer_of(name)) for name in PAPER]
+        self.races = {size: machine.race(pairs, size) for size in sizes}
+        self.backend = self.races[sizes[0]].timings[machine.ours("MJH")].label
         self.cycles: dict[str, dict[str, float]] = {}
+        for size, results in self.races.items():
+            cycles = {name: results.timings[machine.ours(name)].cycles for name in PAPER}
+            warn_of_noise(f"the cycles at {size_text(size)}", cycles)
         if self.backend != "portable":
             self.time_cipher_layer()
 
     def time_cipher_layer(self) -> None:
         program = self.machine.compile(f"bench_ciphers_{self.backend}")
         progress("Timing the cipher layer")
-        for timing in parse_timings(output(program, self.machine.seconds), 0):
-            group, name, *run = timing.label.split("/")
+        with race.started([program]) as (labels, take):
+            duels = {label: race.Duel((job,)) for job, label in enumerate(labels)}
+            race.run(take, list(duels.values()), 1.5 * self.machine.seconds)
+        cycles = {label: duel.result() for label, duel in duels.items()}
+        warn_of_noise("the cipher layer's cycles", cycles)
+        for label, figure in cycles.items():
+            group, name, *run = label.split("/")
             operations = int(run[0]) if run else 1
-            self.cycles.setdefault(group, {})[re.sub("0[KE]", "", name)] = (
-                timing.cycles / operations
-            )
+            self.cycles.setdefault(group, {})[re.sub("0[KE]", "", name)] = figure.value / operations
 
     def operations(self) -> Table:
         latency, issue = self.cycles["latency"], self.cycles["issue"]
@@ -108,10 +116,10 @@ class Experiments:
         return [*(f"{cycles / block_size:.2f}" for cycles in figures), "-", "-"][:2]
 
     def table_3(self, size: int) -> Table:
-        race = self.races[size]
-        rows = []
-        for name in sorted(PAPER, key=lambda name: race[self.machine.ours(name)].cycles):
-            timing = race[self.machine.ours(name)]
+        results = self.races[size]
+        timings = {name: results.timings[self.machine.ours(name)] for name in PAPER}
+        rows: list[Sequence[Cell]] = []
+        for name, timing in sorted(timings.items(), key=lambda item: item[1].cycles_a_byte):
             path, work = CONSTRUCTIONS[name]
             cycles, bound = max(
                 (path_cycles(path, self.cycles["latency"]), "path"),
@@ -128,7 +136,7 @@ class Experiments:
                     f"{floor:.2f}",
                     bound,
                     f"{timing.cycles_a_byte / floor - 1:.0%}",
-                    f"{timing.speed_over(race[self.machine.peer_of(name)]):.2f}",
+                    results.ratios[self.machine.ours(name), self.machine.peer_of(name)],
                 ]
             )
         header = ["Paper", "Predicted", "Up to", "Measured", "Floor", "Set by", "Above floor"]
@@ -137,15 +145,19 @@ class Experiments:
     def pipelines(self, size: int) -> Table:
         program = self.machine.compile(f"bench_pipelines_{self.backend}")
         progress("Timing the pipelines")
-        cycles = {}
-        for timing in parse_timings(output(program, self.machine.seconds / 2, size), 0):
-            way, _, whole_blocks = timing.label.rpartition("/")
-            cycles[way] = timing.cycles / int(whole_blocks)
-        rows = []
+        with race.started([program, size]) as (labels, take):
+            jobs = {label.rpartition("/")[0]: job for job, label in enumerate(labels)}
+            duels = {
+                way: race.Duel((job, jobs[re.sub("/.*", "/standard", way)]))
+                for way, job in jobs.items()
+            }
+            samples = race.run(take, list(duels.values()), self.machine.seconds / 2)
+        rows: list[Sequence[Cell]] = []
         for way, (description, verdict) in PIPELINES.items():
-            name = way.partition("/")[0]
-            gain = cycles[f"{name}/standard"] / cycles[way]
-            rows.append([f"{name}, {description}", verdict, f"{cycles[way]:.2f}", f"{gain:.2f}"])
+            whole_blocks = int(labels[jobs[way]].rpartition("/")[2])
+            cycles = quotient(samples[jobs[way]]).value / whole_blocks
+            title = f"{way.partition('/')[0]}, {description}"
+            rows.append([title, verdict, f"{cycles:.2f}", duels[way].result()])
         return Table(["Order of the work", "Paper", "Measured", "× standard"], rows, 2)
 
     def tables(self) -> Iterator[tuple[str, Table]]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional
 
-from machine import WITHOUT_SHA_NI, Machine, Subject, progress
+from interval import Interval
+from machine import WITHOUT_SHA_NI, Machine, Pair, Subject, progress
 from tables import Table, size_text
 
 COLUMNS = {"Zen 5": "Zen5", "Ice Lake or later": "IceLake", "Skylake-SP": "Skylake"}
@@ -52,35 +53,35 @@ def peer_of(machine: Machine, goal: Goal) -> Optional[Subject]:
     return machine.blake3 if goal.peer == "BLAKE3" else Subject("openssl", goal.peer)
 
 
-def measure(machine: Machine, goals: Sequence[Goal]) -> Mapping[Goal, float]:
+def measure(machine: Machine, goals: Sequence[Goal]) -> Mapping[Goal, Interval]:
     """Goals share a race if they can. One whose peer is missing gets no ratio."""
-    races: dict[tuple[int, bool], dict[Goal, tuple[Subject, Subject]]] = {}
+    races: dict[tuple[int, bool], dict[Goal, Pair]] = {}
     for goal in goals:
         if peer := peer_of(machine, goal):
             key = goal.size, goal.setting == "peer-no-shani"
             races.setdefault(key, {})[goal] = subject_of(machine, goal), peer
 
-    ratios: dict[Goal, float] = {}
+    ratios: dict[Goal, Interval] = {}
     for (size, hides_sha_ni), pairs in races.items():
         progress(f"Timing {size_text(size)}")
-        race = machine.race(
-            [subject for pair in pairs.values() for subject in pair],
+        results = machine.race(
+            pairs.values(),
             size,
             WITHOUT_SHA_NI if hides_sha_ni else None,
             len(pairs) / ROWS_IN_THE_TIME_OF_A_SIZE,
+            {pair: goal.least for goal, pair in pairs.items() if goal.least},
         )
-        ratios |= {goal: race[ours].speed_over(race[peer]) for goal, (ours, peer) in pairs.items()}
+        ratios |= {goal: results.ratios[pair] for goal, pair in pairs.items()}
     progress("")
     return ratios
 
 
-def outcome(goal: Goal, ratio: Optional[float]) -> list[str]:
-    least = "-" if goal.least is None else f"{goal.least:.2f}"
-    if ratio is None:
-        return [least, "-", "no peer"]
-    if goal.least is None:
-        return [least, f"{ratio:.2f}", "no goal"]
-    return [least, f"{ratio:.2f}", "met" if ratio >= goal.least else "MISSED"]
+def outcome(least: Optional[float], ratio: Optional[Interval]) -> list[str]:
+    """The goal, the ratio and the verdict."""
+    goal = f"{least:.2f}" if least else "-"
+    if not ratio:
+        return [goal, "-", "no peer"]
+    return [goal, str(ratio), ratio.verdict(least) if least else "no goal"]
 
 
 def print_goals(machine: Machine, groups: Sequence[str]) -> None:
@@ -89,7 +90,7 @@ def print_goals(machine: Machine, groups: Sequence[str]) -> None:
     ratios = measure(machine, goals)
     rows = [
         [goal.digest, goal.peer, goal.setting, size_text(goal.size)]
-        + outcome(goal, ratios.get(goal))
+        + outcome(goal.least, ratios.get(goal))
         for goal in goals
     ]
     header = ["Digest", "Peer", "Setting", "Size", f"Goal ({column})", "× peer", "Outcome"]

@@ -77,9 +77,4 @@ INLINE void repeat(enum operation operation, int chains, size_t times)
 
 EACH_OPERATION(DEFINE_RUNS)
 
-void race_instructions(double seconds)
-{
-    static const struct job jobs[] = {EACH_OPERATION(JOBS)};
-
-    race(jobs, COUNT_OF(jobs), seconds);
-}
+const struct job instruction_jobs[] = {EACH_OPERATION(JOBS)};

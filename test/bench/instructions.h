@@ -5,6 +5,7 @@
 #include "bench/race.h"
 
 /* The labels are latency/OPERATION/N and issue/OPERATION/N, for a run of N operations. */
-void race_instructions(double seconds);
+enum { INSTRUCTION_JOBS = 12 };
+extern const struct job instruction_jobs[INSTRUCTION_JOBS];
 
 #endif

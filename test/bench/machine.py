@@ -6,11 +6,15 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass
 from functools import cached_property
-from os import devnull, environ
+from os import environ
 from pathlib import Path
-from typing import Optional
+from statistics import median
+from typing import Optional, Union
+
+import race
+from interval import NOISY, Interval, quotient
 
 KIB, MIB = 1 << 10, 1 << 20
 FSVERITY_BLOCK = 4 * KIB
@@ -52,13 +56,23 @@ class Subject:
         return f"IPSEC{self.name[-3:]}" if self.source == "ipsec" else self.name
 
 
+Pair = tuple[Subject, Subject]
+
+
 @dataclass(frozen=True)
 class Timing:
+    """Of one run over `size` bytes. `spread` is how far the median lies above the best."""
+
     label: str
     size: int
     nanoseconds: float
-    cycles: float
+    cycles: Interval
     spread: float
+
+    @classmethod
+    def of(cls, label: str, size: int, samples: Sequence[race.Sample]) -> "Timing":
+        times = [sample.run for sample in samples]
+        return cls(label, size, min(times), quotient(samples), median(times) / min(times) - 1)
 
     @property
     def megabytes_a_second(self) -> float:
@@ -66,17 +80,22 @@ class Timing:
 
     @property
     def cycles_a_byte(self) -> float:
-        return self.cycles / self.size
+        return self.cycles.value / self.size
 
-    def speed_over(self, other: "Timing") -> float:
-        return other.nanoseconds / self.nanoseconds
+
+@dataclass(frozen=True)
+class Results:
+    """`ratios` has the first subject's speed over the second's."""
+
+    timings: Mapping[Subject, Timing]
+    ratios: Mapping[Pair, Interval]
 
 
 def output(*command: object, environment: Optional[Mapping[str, str]] = None) -> str:
     """Runs a program without the system's OpenSSL configuration."""
     result = subprocess.run(
         [str(part) for part in command],
-        env={**environ, "OPENSSL_CONF": devnull, **(environment or {})},
+        env=race.environment_with(environment),
         capture_output=True,
         text=True,
         check=False,
@@ -93,10 +112,12 @@ def progress(text: str) -> None:
         print(text, file=sys.stderr, flush=True)
 
 
-def parse_timings(text: str, size: int) -> list[Timing]:
-    return [
-        Timing(label, size, *map(float, rest)) for label, *rest in map(str.split, text.splitlines())
-    ]
+def warn_of_noise(what: str, figures: Mapping[str, Interval]) -> None:
+    """For figures that a table shows without their intervals."""
+    if noisy := [name for name, figure in figures.items() if figure.is_noisy]:
+        progress("")
+        names = "all" if len(noisy) == len(figures) else ", ".join(noisy)
+        print(f"Of {what}, too noisy to know within {NOISY:.0%}: {names}.", file=sys.stderr)
 
 
 def openssl_peer(name: str) -> Subject:
@@ -176,22 +197,29 @@ class Machine:
 
     def race(
         self,
-        subjects: Iterable[Subject],
+        entries: Iterable[Union[Subject, Pair]],
         size: int,
         environment: Optional[Mapping[str, str]] = None,
         share: float = 1,
-    ) -> dict[Subject, Timing]:
-        """Times the subjects interleaved in one process, so that their ratios hold.
+        bars: Optional[Mapping[Pair, float]] = None,
+    ) -> Results:
+        """Times lone subjects and pairs in one process, in `share` of the time for one size.
 
-        That takes `share` of the time for one size.
+        A pair is sampled for longer while its interval holds its bar.
         """
-        unique = list(dict.fromkeys(subjects))
-        fields = [field for subject in unique for field in astuple(subject)]
-        text = output(self.program, share * self.seconds, size, *fields, environment=environment)
-        return {
-            subject: replace(timing, size=size * subject.count)
-            for subject, timing in zip(unique, parse_timings(text, size))
-        }
+        groups = [entry if isinstance(entry, tuple) else (entry,) for entry in entries]
+        subjects = list(dict.fromkeys(subject for group in groups for subject in group))
+        number = {subject: i for i, subject in enumerate(subjects)}
+        duels = {group: race.Duel(tuple(map(number.__getitem__, group))) for group in groups}
+        for pair, bar in (bars or {}).items():
+            duels[pair].bar = bar
+        fields = [field for subject in subjects for field in astuple(subject)]
+        with race.started([self.program, size, *fields], environment) as (labels, take):
+            samples = race.run(take, list(duels.values()), share * self.seconds)
+        return Results(
+            {s: Timing.of(labels[i], size * s.count, samples[i]) for s, i in number.items()},
+            {(g[0], g[1]): duel.result() for g, duel in duels.items() if len(g) == 2},
+        )
 
     def ours(self, name: str, chunk: int = 0) -> Subject:
         disabled = environ.get("AESHASH_CPU_DISABLE") or "-"

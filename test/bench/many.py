@@ -25,10 +25,10 @@ def table(machine: Machine, name: str, size: int) -> Table:
         ]
 
     queues = {Subject("queue", name, count=count): peers(count) for count in COUNTS}
-    race = machine.race([s for q, row in queues.items() for s in (q, *row) if s], size)
+    results = machine.race([(q, peer) for q, row in queues.items() for peer in row if peer], size)
     rows = [
-        [str(queue.count), f"{race[queue].megabytes_a_second:.0f}"]
-        + [f"{race[queue].speed_over(race[peer]):.2f}" if peer else "-" for peer in row]
+        [str(queue.count), f"{results.timings[queue].megabytes_a_second:.0f}"]
+        + [str(results.ratios[queue, peer]) if peer else "-" for peer in row]
         for queue, row in queues.items()
     ]
     header = [f"{name}, messages of {size_text(size)}", "MB/s", "× one by one", "× Intel's"]

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import charts
+from interval import Interval
 from machine import KIB, MIB, Machine, Subject, openssl_peer
-from sizes import Row, race_with_peers, rows_of
+from sizes import Row, measure, pairs_with_peers
 from tables import Table, size_text
 
 SIZES = [1 << power for power in range(4, 25, 2)]
@@ -22,15 +23,27 @@ PEER_TITLES = {"IPSEC256": "Intel multi-buffer SHA256", "IPSEC512": "Intel multi
 
 @dataclass(frozen=True)
 class Figures:
-    """One CPU's. `speeds` has MB/s by title and size, for whole messages."""
+    """One CPU's. `speeds` has MB/s by title and size, for whole messages.
+
+    `ratios` has those to OpenSSL's SHA-2 that have an interval. Older figures have none.
+    """
 
     key: str
     cpu: str
     description: str
     speeds: Mapping[str, Mapping[int, float]]
+    ratios: Mapping[tuple[str, int], Interval]
+
+    def ratio(self, title: str, size: int) -> str:
+        if size not in self.speeds.get(title, {}):
+            return "-"
+        if ratio := self.ratios.get((title, size)):
+            return f"{ratio.value:.2f}{'?' * ratio.is_noisy}"
+        peer = f"OpenSSL {openssl_peer(title).name}"
+        return f"{self.speeds[title][size] / self.speeds[peer][size]:.2f}"
 
 
-def measure(machine: Machine) -> list[Row]:
+def measure_all(machine: Machine) -> list[Row]:
     """At 1 MiB, the trees are also fed as `openssl dgst` feeds them."""
     ours = [machine.ours(name) for name in machine.digests]
     fed = [
@@ -38,13 +51,14 @@ def measure(machine: Machine) -> list[Row]:
     ]
     rows = []
     for size in SIZES:
-        race = race_with_peers(machine, ours + fed if size == MIB else ours, size, share=2)
-        rows += rows_of(machine, race, size)
+        pairs = pairs_with_peers(machine, ours + fed if size == MIB else ours, size)
+        pairs += [(subject, openssl_peer(subject.name)) for subject in ours]
+        rows += measure(machine, list(dict.fromkeys(pairs)), size, share=4)
     return rows
 
 
 def describe(machine: Machine) -> str:
-    (load,) = machine.race([Subject("load", "load")], 1, share=0.2).values()
+    (load,) = machine.race([Subject("load", "load")], 1, share=0.2).timings.values()
     median = load.nanoseconds * (1 + load.spread)
     return f"{machine.describe()}. Loading the module takes {median / 1e6:.2f} ms."
 
@@ -59,22 +73,26 @@ def write_figures(folder: Path, rows: Sequence[Row], description: str) -> None:
 
 def read_figures(path: Path) -> Figures:
     with path.open(encoding="utf-8", newline="") as file:
-        rows = [Row(**fields) for fields in csv.DictReader(file)]
+        lines = csv.DictReader(file)
+        rows = [Row(**fields) for fields in lines]
+        has_intervals = "ratio_low" in (lines.fieldnames or [])
     speeds: dict[str, dict[int, float]] = {}
+    ratios = {}
     for row in rows:
         if row.source in ("aeshash", "openssl", "blake3", "ipsec"):
-            title = f"OpenSSL {row.digest}" if row.source == "openssl" else row.digest
-            by_size = speeds.setdefault(PEER_TITLES.get(title, title), {})
-            by_size[int(row.bytes)] = float(row.mb_per_s)
+            name = f"OpenSSL {row.digest}" if row.source == "openssl" else row.digest
+            title = PEER_TITLES.get(name, name)
+            speeds.setdefault(title, {})[int(row.bytes)] = float(row.mb_per_s)
+            if has_intervals and row.peer == openssl_peer(title).name:
+                ratios[title, int(row.bytes)] = row.interval
     description = path.with_suffix(".txt").read_text(encoding="utf-8").strip()
-    return Figures(path.stem, rows[0].cpu, description, speeds)
+    return Figures(path.stem, rows[0].cpu, description, speeds, ratios)
 
 
 def summary(cpus: Sequence[Figures]) -> Table:
-    def cells(figures: Figures, title: str, peer: str) -> list[str]:
-        ours, theirs = figures.speeds.get(title, {}), figures.speeds[f"OpenSSL {peer}"]
-        ratios = [f"{ours[s] / theirs[s]:.2f}" if s in ours else "-" for s in SHOWN_SIZES]
-        return [f"{ours[MIB]:.0f}" if ours else "-", *ratios]
+    def cells(figures: Figures, title: str) -> list[str]:
+        speed = f"{figures.speeds[title][MIB]:.0f}" if title in figures.speeds else "-"
+        return [speed, *(figures.ratio(title, size) for size in SHOWN_SIZES)]
 
     header = ["Digest", "Beside"]
     for figures in cpus:
@@ -82,7 +100,7 @@ def summary(cpus: Sequence[Figures]) -> Table:
     rows = []
     for title in dict.fromkeys(title for figures in cpus for title in figures.speeds):
         peer = openssl_peer(title).name
-        rows.append([title, peer, *(cell for f in cpus for cell in cells(f, title, peer))])
+        rows.append([title, peer, *(cell for f in cpus for cell in cells(f, title))])
     return Table(header, rows, 2)
 
 
@@ -118,5 +136,5 @@ def rewrite(docs: Path, standings: Mapping[str, str]) -> None:
 
 
 def update(docs: Path, machine: Machine) -> None:
-    write_figures(docs / "figures", measure(machine), describe(machine))
+    write_figures(docs / "figures", measure_all(machine), describe(machine))
     rewrite(docs, {name: digest.standing for name, digest in machine.digests.items()})

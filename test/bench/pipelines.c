@@ -1,5 +1,5 @@
 /*
- * Usage: bench_pipelines_BACKEND SECONDS BYTES
+ * Usage: bench_pipelines_BACKEND BYTES
  * Races the ways to overlap key schedules with encryptions that Bos, Özen and Stam compare in their
  * section 3.1. The labels are DIGEST/WAY/N, for a run over N bytes: BYTES in whole blocks.
  */
@@ -196,7 +196,7 @@ static void run(void *argument, size_t times)
 
 int main(int argc, char *argv[])
 {
-    const size_t size = argc == 3 ? (size_t)strtoull(argv[2], NULL, 10) : 0;
+    const size_t size = argc == 2 ? (size_t)strtoull(argv[1], NULL, 10) : 0;
     const size_t room = size + CHECKED_BLOCKS * LARGEST_BLOCK;
     struct job jobs[COUNT_OF(ways)];
 
@@ -214,7 +214,7 @@ int main(int argc, char *argv[])
         snprintf(way->label, sizeof way->label, "%s/%zu", way->name, way->blocks * way->block_size);
         jobs[i] = (struct job){way->label, run, way};
     }
-    race(jobs, COUNT_OF(jobs), strtod(argv[1], NULL));
+    race(jobs, COUNT_OF(jobs));
     free(message);
     return EXIT_SUCCESS;
 }

@@ -1,12 +1,12 @@
 #include "bench/race.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "select/cpu.h"
-
-enum { MIN_SAMPLES = 3, MAX_SAMPLES = 1000 };
 
 /* By the preprocessor, because a loop's own instructions would slow the chain on some cores. */
 #define FOUR_TIMES(statements)                                                                     \
@@ -14,18 +14,13 @@ enum { MIN_SAMPLES = 3, MAX_SAMPLES = 1000 };
     statements;                                                                                    \
     statements;                                                                                    \
     statements
-enum { CLOCK_CHAIN = 4 * 4 * 4 };
+enum { CLOCK_CHAIN = 4 * 4 * 4, CLOCK_CHAINS = 1024, CLOCK_READINGS = 3 };
 
 /* In seconds. Wide vector units take a while to wake, which only a long job can ignore. */
-static const double SAMPLE_TIME = 2e-4;
-static const double WARM_UP_TIME = 3e-3;
+static const double BURST_TIME = 2e-4;
+static const double WARM_UP_TIME = 2e-3;
+static const double SAMPLE_TIME = 1e-3;
 static const double LONG_JOB_TIME = 1e-2;
-
-struct runner {
-    struct job job;
-    double fastest; /* of any run so far, or 0 before the first */
-    double samples[MAX_SAMPLES];
-};
 
 static double now(void)
 {
@@ -35,16 +30,31 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-/* A cycle an addition. The time-stamp counter does not follow the core's clock. */
-static void add_in_a_chain(void *argument, size_t times)
+static double lesser(double a, double b)
 {
+    return a < b ? a : b;
+}
+
+/*
+ * A dependent addition takes a cycle; the time-stamp counter does not follow the core's clock.
+ * This is brief, so that the clock is still the one that the last job ran at.
+ */
+static double time_a_cycle(void)
+{
+    double best = INFINITY;
     size_t sum = 0;
-    size_t step = (size_t)argument;
+    size_t step = 1;
 
     __asm__("" : "+r"(step));
-    while (times--) {
-        FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(sum += step; __asm__ volatile("" : "+r"(sum)))));
+    for (int reading = 0; reading < CLOCK_READINGS; reading++) {
+        const double start = now();
+
+        for (int i = 0; i < CLOCK_CHAINS; i++) {
+            FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(sum += step; __asm__ volatile("" : "+r"(sum)))));
+        }
+        best = lesser(best, now() - start);
     }
+    return best / (CLOCK_CHAIN * CLOCK_CHAINS);
 }
 
 /* So that no job pays for the registers that another left dirty. */
@@ -57,62 +67,56 @@ static void clean_registers(cpu_features features)
     }
 }
 
-/* The fastest run sets the length of a sample, so that one interruption cannot shorten them all. */
-static double time_one_run(struct runner *runner)
+/*
+ * Runs the job in bursts for about `seconds`, and returns the time of one run in the best burst.
+ * The fastest run ever sets a burst's length, so that one interruption cannot shorten them all.
+ */
+static double run_for(const struct job *job, double seconds, double *fastest)
 {
-    const size_t times = runner->fastest > 0 ? (size_t)(SAMPLE_TIME / runner->fastest) + 1 : 1;
-    const double start = now();
-
-    runner->job.run(runner->job.argument, times);
-    const double time = (now() - start) / (double)times;
-    if (runner->fastest <= 0 || time < runner->fastest) {
-        runner->fastest = time;
-    }
-    return time;
-}
-
-static double sample(struct runner *runner)
-{
-    const double warm = now() + WARM_UP_TIME;
-    double time = time_one_run(runner);
-
-    for (bool is_warm = runner->fastest >= LONG_JOB_TIME; !is_warm;) {
-        is_warm = now() >= warm;
-        time = time_one_run(runner);
-    }
-    return time;
-}
-
-static int ascending(const void *left, const void *right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-void race(const struct job jobs[], int count, double seconds)
-{
-    static struct runner runners[MAX_JOBS + 1];
-    struct runner *const clock = &runners[count];
-    const cpu_features features = cpu_detect().features;
     const double end = now() + seconds;
-    size_t taken = 0;
+    double best = INFINITY;
 
-    for (int i = 0; i <= count; i++) {
-        runners[i].job = i < count ? jobs[i] : (struct job){.run = add_in_a_chain};
+    do {
+        const size_t times = (size_t)(BURST_TIME / *fastest) + 1;
+        const double start = now();
+
+        job->run(job->argument, times);
+        /* A coarse clock may not have moved. */
+        best = lesser(best, (now() - start + 1e-9) / (double)times);
+        *fastest = lesser(*fastest, best);
+    } while (now() < end);
+    return best;
+}
+
+static double sample(const struct job *job, double *fastest)
+{
+    const double cold = run_for(job, WARM_UP_TIME, fastest);
+
+    return *fastest >= LONG_JOB_TIME ? cold : run_for(job, SAMPLE_TIME, fastest);
+}
+
+void race(const struct job jobs[], size_t count)
+{
+    const cpu_features features = cpu_detect().features;
+    double *fastest = calloc(count, sizeof *fastest);
+    char *line = NULL;
+    size_t room = 0;
+
+    require(fastest, "allocating");
+    for (size_t i = 0; i < count; i++) {
+        fastest[i] = INFINITY;
+        printf("%s ", jobs[i].label);
     }
-    for (; taken < MIN_SAMPLES || (taken < MAX_SAMPLES && now() < end); taken++) {
-        for (int i = 0; i <= count; i++) {
+    while (puts("") >= 0 && fflush(stdout) == 0 && getline(&line, &room, stdin) > 0) {
+        for (const char *word = strtok(line, " \n"); word; word = strtok(NULL, " \n")) {
+            const size_t i = strtoul(word, NULL, 10);
+
+            require(i < count, "reading a job's number");
             clean_registers(features);
-            runners[i].samples[taken] = sample(&runners[i]);
+            const double time = sample(&jobs[i], &fastest[i]);
+            printf("%g %g ", 1e9 * time, 1e9 * time_a_cycle());
         }
     }
-    for (int i = 0; i <= count; i++) {
-        qsort(runners[i].samples, taken, sizeof(double), ascending);
-    }
-    for (int i = 0; i < count; i++) {
-        const double best = runners[i].samples[0];
-        printf("%s %.3f %.3f %.4f\n", jobs[i].label, 1e9 * best,
-               best / clock->samples[0] * CLOCK_CHAIN, runners[i].samples[taken / 2] / best - 1);
-    }
+    free(line);
+    free(fastest);
 }

@@ -1,12 +1,10 @@
-/* Times jobs against each other on a shared machine, whose clock drifts. */
+/* Takes the samples that race.py asks for. That file orders them, and draws the conclusions. */
 #ifndef AESHASH_BENCH_RACE_H
 #define AESHASH_BENCH_RACE_H
 
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-enum { MAX_JOBS = 512 };
 
 struct job {
     const char *label;
@@ -15,11 +13,11 @@ struct job {
 };
 
 /*
- * Takes short samples of each job in turn, for about `seconds` in all. Then prints a line a job:
- * its label, the nanoseconds and core cycles of one run at best, and how far the median lies
- * above the best, as a fraction.
+ * Prints the jobs' labels on one line. Then, until its input ends, it reads a line of job numbers,
+ * samples those in that order, and answers with a line that has two figures for each: the
+ * nanoseconds of one run, and of one core cycle just afterwards.
  */
-void race(const struct job jobs[], int count, double seconds);
+void race(const struct job jobs[], size_t count);
 
 /* Ends the program, naming what failed, unless `ok`. */
 static inline void require(bool ok, const char *what)

@@ -4,8 +4,8 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
-from machine import KIB, MIB, WITHOUT_SHA_NI, Backend, Machine, Subject, progress
-from tables import Table, size_text
+from machine import KIB, MIB, WITHOUT_SHA_NI, Backend, Machine, Subject, progress, warn_of_noise
+from tables import Cell, Table, size_text
 
 WORD_SIZES = {"SHA256-SMS": 4, "SHA512-SMS": 8}
 COUNTED_SIZE = 512
@@ -37,7 +37,7 @@ def instructions(machine: Machine, name: str, backends: Sequence[Backend]) -> li
 
 
 def scheduling(machine: Machine) -> Table:
-    rows = []
+    rows: list[Sequence[Cell]] = []
     for name, word_size in WORD_SIZES.items():
         backends = [BASELINE, *(b for b in machine.digests[name].backends if b.vector_bytes)]
         backends.sort(key=lambda backend: schedules(backend, word_size))
@@ -45,31 +45,34 @@ def scheduling(machine: Machine) -> Table:
         progress(f"Timing the schedules of {name}")
         peer = machine.peer_of(name)
         kernels = [Subject("core", name, backend.name) for backend in backends]
-        race = machine.race([peer, *kernels], MIB, WITHOUT_SHA_NI, share=0.5)
+        pairs = [(kernel, other) for kernel in kernels for other in (kernels[0], peer)]
+        results = machine.race(pairs, MIB, WITHOUT_SHA_NI, share=0.5)
         for i, (backend, kernel) in enumerate(zip(backends, kernels)):
-            timing = race[kernel]
-            rows.append(
-                [f"{name} on {timing.label}", str(schedules(backend, word_size))]
-                + ([str(counts[i]), f"{1 - counts[i] / counts[0]:.0%}"] if counts else ["-", "-"])
-                + [f"{timing.cycles_a_byte:.2f}"]
-                + [f"{timing.speed_over(race[other]):.2f}" for other in (kernels[0], peer)]
-            )
+            timing = results.timings[kernel]
+            saved = [str(counts[i]), f"{1 - counts[i] / counts[0]:.0%}"] if counts else ["-", "-"]
+            ratios = [results.ratios[kernel, other] for other in (kernels[0], peer)]
+            title = [f"{name} on {timing.label}", str(schedules(backend, word_size))]
+            rows.append([*title, *saved, f"{timing.cycles_a_byte:.2f}", *ratios])
     rows.append(["The paper's SHA-256, over its OpenSSL", "8", "-", "21%", "-", "-", "-"])
     header = ["Schedules", "Instructions", "Saved", "c/B", "× the first", "× OpenSSL"]
     return Table(["Kernel", *header], rows)
 
 
 def padding(machine: Machine) -> Table:
-    rows = []
+    rows, ratios = [], {}
     for name, sizes in SHORT_SIZES.items():
         progress(f"Timing short messages of {name}")
-        subjects = [Subject("core", name, variant) for variant in ("unexpanded", "policy")]
+        pair = Subject("core", name, "unexpanded"), Subject("core", name, "policy")
         for size in sizes:
-            plain, expanded = machine.race(subjects, size, share=0.1).values()
+            results = machine.race([pair], size, share=0.1)
+            plain, expanded = results.timings.values()
+            title = f"{name}, {size_text(size)}"
+            ratios[title] = results.ratios[pair]
             rows.append(
-                [f"{name}, {size_text(size)}", expanded.label, f"{plain.cycles:.0f}"]
-                + [f"{expanded.cycles:.0f}", f"{1 - expanded.nanoseconds / plain.nanoseconds:.1%}"]
+                [title, expanded.label, f"{plain.cycles.value:.0f}"]
+                + [f"{expanded.cycles.value:.0f}", f"{1 - ratios[title].value:.1%}"]
             )
+    warn_of_noise("the padding's savings", ratios)
     rows.append(["The paper's SHA-256, 64 B", "-", "-", "-", "30%"])
     rows.append(["The paper's SHA-256, 2 KiB", "-", "-", "-", "2%"])
     return Table(["Message", "Back end", "Without", "With", "Saved"], rows, 2)
@@ -84,16 +87,14 @@ def lanes(machine: Machine) -> Table:
     ]
     progress("Timing j lanes")
     sizes = [8 * KIB, 128 * KIB]
-    races = [machine.race(subjects, size, share=0.5) for size in sizes]
-    rows = [
-        [f"{subject.name} on {', then '.join(dict.fromkeys(r[subject].label for r in races))}"]
-        + [
-            f"{figure:.2f}"
-            for race in races
-            for figure in (race[subject].cycles_a_byte, race[subject].speed_over(race[openssl]))
-        ]
-        for subject in subjects
-    ]
+    races = [machine.race([(s, openssl) for s in subjects], size, share=0.5) for size in sizes]
+    rows: list[list[Cell]] = []
+    for subject in subjects:
+        labels = dict.fromkeys(results.timings[subject].label for results in races)
+        rows.append([f"{subject.name} on {', then '.join(labels)}"])
+        for results in races:
+            cycles = results.timings[subject].cycles_a_byte
+            rows[-1] += [f"{cycles:.2f}", results.ratios[subject, openssl]]
     rows[0][0] = "OpenSSL's SHA256"
     rows.append(["The paper's 4 lanes on OpenSSL", "13.57", "0.95", "-", "-"])
     rows.append(["The paper's 4 lanes on AVX", "-", "2.45", "-", "-"])

@@ -2,17 +2,18 @@
 
 import csv
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from machine import Machine, Subject, Timing, progress
+from interval import NOISY, TOO_NOISY, Interval
+from machine import Machine, Pair, Subject, openssl_peer, progress
 from tables import Table, size_text
 
-Race = Mapping[Subject, Timing]
+SAME = Interval(1, 1, 1)
 
 
 class Row(NamedTuple):
-    """A line of CSV."""
+    """A line of CSV. Programs count on ten columns, so the others must be asked for."""
 
     cpu: str
     digest: str
@@ -24,16 +25,23 @@ class Row(NamedTuple):
     peer: str
     ratio: str
     spread: str
+    ratio_low: str = "0"
+    ratio_high: str = "inf"
+
+    @property
+    def interval(self) -> Interval:
+        return Interval(*map(float, (self.ratio, self.ratio_low, self.ratio_high)))
 
 
-def race_with_peers(
-    machine: Machine, subjects: Sequence[Subject], size: int, share: float = 1
-) -> Race:
-    progress(f"Timing {size_text(size)}")
-    peers = [peer for subject in subjects for peer in machine.peers_of(subject.name, size)]
-    race = machine.race([*machine.peers(), *peers, *subjects], size, share=share)
-    progress("")
-    return race
+Printer = Callable[[Sequence[Row], int], None]
+
+
+def pairs_with_peers(machine: Machine, subjects: Sequence[Subject], size: int) -> list[Pair]:
+    """Each subject with each of its peers, and before them the peers with OpenSSL's SHA-2."""
+    ours = [(s, peer) for s in subjects for peer in machine.peers_of(s.name, size)]
+    intel = [(peer, openssl_peer(peer.name)) for _, peer in ours if peer.source == "ipsec"]
+    others = [(peer, openssl_peer("SHA256")) for peer in machine.peers()]
+    return list(dict.fromkeys([*others, *intel, *ours]))
 
 
 def source_text(subject: Subject) -> str:
@@ -42,10 +50,14 @@ def source_text(subject: Subject) -> str:
     return "policy" if subject.variant == "policy" else subject.source
 
 
-def rows_of(machine: Machine, race: Race, size: int) -> list[Row]:
-    """A row for each subject and each of its peers."""
-    return [
-        Row(
+def measure(machine: Machine, pairs: Sequence[Pair], size: int, share: float = 1) -> list[Row]:
+    progress(f"Timing {size_text(size)}")
+    results = machine.race([pair for pair in pairs if pair[0] != pair[1]], size, share=share)
+    progress("")
+
+    def row(subject: Subject, peer: Subject) -> Row:
+        timing, ratio = results.timings[subject], results.ratios.get((subject, peer), SAME)
+        return Row(
             machine.cpu,
             subject.title,
             source_text(subject),
@@ -54,16 +66,10 @@ def rows_of(machine: Machine, race: Race, size: int) -> list[Row]:
             f"{timing.megabytes_a_second:.1f}",
             f"{timing.cycles_a_byte:.3f}",
             peer.title,
-            f"{timing.speed_over(race[peer]):.3f}",
-            f"{timing.spread:.3f}",
+            *(f"{figure:.3f}" for figure in (ratio.value, timing.spread, ratio.low, ratio.high)),
         )
-        for subject, timing in race.items()
-        for peer in (
-            machine.peers_of(subject.name, size)
-            if subject.source in ("aeshash", "core")
-            else [machine.peer_of(subject.name if subject.source == "ipsec" else "")]
-        )
-    ]
+
+    return [row(*pair) for pair in pairs]
 
 
 def backend_text(row: Row) -> str:
@@ -73,30 +79,35 @@ def backend_text(row: Row) -> str:
 
 
 def print_table(rows: Iterable[Row], size: int) -> None:
-    header = [size_text(size), "Back end", "Peer", "MB/s", "c/B", "× peer", "Spread"]
+    header = [size_text(size), "Back end", "Peer", "MB/s", "c/B", "× peer", "Spread", ""]
     cells = [
-        [row.digest, backend_text(row), row.peer, row.mb_per_s, row.cycles_per_byte, row.ratio]
-        + [f"{float(row.spread):.0%}"]
+        [row.digest, backend_text(row), row.peer, row.mb_per_s, row.cycles_per_byte]
+        + [str(row.interval), f"{float(row.spread):.0%}", TOO_NOISY * row.interval.is_noisy]
         for row in rows
     ]
     print(f"\n{Table(header, cells, 3).plain()}", flush=True)
 
 
-def start_output(as_csv: bool) -> Callable[[Iterable[Row], int], None]:
-    """Returns what prints the rows of one size."""
-    if not as_csv:
-        return print_table
+def start_csv(with_intervals: bool) -> Printer:
+    columns = None if with_intervals else Row._fields.index("ratio_low")
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(Row._fields)
-    return lambda rows, _: writer.writerows(rows)
+    writer.writerow(Row._fields[:columns])
+
+    def print_rows(rows: Sequence[Row], size: int) -> None:
+        writer.writerows(row[:columns] for row in rows)
+        if noisy := sum(row.interval.is_noisy for row in rows):
+            doubted = f"{noisy} of {len(rows)} ratios at {size_text(size)}"
+            print(f"{doubted} are {TOO_NOISY} to know within {NOISY:.0%}.", file=sys.stderr)
+
+    return print_rows
 
 
 def print_sizes(
-    machine: Machine, subjects: Sequence[Subject], sizes: Sequence[int], as_csv: bool
-) -> dict[int, Race]:
-    print_rows = start_output(as_csv)
-    races = {}
+    machine: Machine, subjects: Sequence[Subject], sizes: Sequence[int], print_rows: Printer
+) -> list[Row]:
+    printed = []
     for size in sizes:
-        races[size] = race_with_peers(machine, subjects, size)
-        print_rows(rows_of(machine, races[size], size), size)
-    return races
+        rows = measure(machine, pairs_with_peers(machine, subjects, size), size)
+        print_rows(rows, size)
+        printed += rows
+    return printed

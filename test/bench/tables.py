@@ -2,6 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Union
+
+from interval import Interval
+
+Cell = Union[str, Interval]
 
 
 @dataclass
@@ -9,11 +14,14 @@ class Table:
     """The first `text_columns` columns are aligned left, and the figures after them right."""
 
     header: Sequence[str]
-    rows: Sequence[Sequence[str]]
+    rows: Sequence[Sequence[Cell]]
     text_columns: int = 1
 
+    def lines(self) -> list[list[str]]:
+        return [list(map(str, line)) for line in [self.header, *self.rows]]
+
     def plain(self) -> str:
-        lines = [self.header, *self.rows]
+        lines = self.lines()
         widths = [max(map(len, column)) for column in zip(*lines)]
         return "\n".join(
             "  ".join(
@@ -25,7 +33,8 @@ class Table:
 
     def markdown(self) -> str:
         rule = ["---" if i < self.text_columns else "--:" for i in range(len(self.header))]
-        return "\n".join(f"| {' | '.join(line)} |" for line in [self.header, rule, *self.rows])
+        header, *rows = self.lines()
+        return "\n".join(f"| {' | '.join(line)} |" for line in [header, rule, *rows])
 
 
 def size_text(size: int) -> str:

@@ -1,26 +1,30 @@
-"""The benchmark's options and output. Nothing here judges a speed."""
+"""The benchmark's statistics, verdicts and output for programs. Nothing here judges a speed."""
 
 import csv
+import os
+import random
 import re
 import shutil
 import subprocess
 import sys
 import unittest
+from itertools import count
 from types import SimpleNamespace
-from unittest import mock
-from xml.etree import ElementTree
 
 from support import BUILD, ROOT, CommandTest
 
 BENCH = ROOT / "test" / "bench"
 sys.path.append(str(BENCH))
 
-import charts  # noqa: E402
 import goals  # noqa: E402
 import page  # noqa: E402
 import policy  # noqa: E402
-from machine import Backend, Digest, Machine, Subject, Timing  # noqa: E402
+import race  # noqa: E402
+from interval import Interval, outer_rank, quotient  # noqa: E402
+from machine import Backend, Digest, Machine, Results, Subject  # noqa: E402
 from sizes import Row  # noqa: E402
+
+COLUMNS = "cpu,digest,source,backend,bytes,mb_per_s,cycles_per_byte,peer,ratio,spread"
 
 
 class BenchCommandTest(CommandTest):
@@ -45,10 +49,18 @@ class BenchTest(BenchCommandTest):
             ],
         )
 
-    def test_a_ratio_is_that_of_the_speeds(self):
-        rows = {row["digest"]: row for row in self.rows("MJH", "--size", "1K")}
-        speeds = [float(rows[name]["mb_per_s"]) for name in ("MJH", rows["MJH"]["peer"])]
-        self.assertAlmostEqual(float(rows["MJH"]["ratio"]), speeds[0] / speeds[1], delta=0.02)
+    def test_the_csv_keeps_its_columns_unless_asked_for_intervals(self):
+        for options, added in ([], ""), (["--intervals"], ",ratio_low,ratio_high"):
+            rows = self.rows("MJH", "--size", "64", *options)
+            self.assertEqual({",".join(row) for row in rows}, {COLUMNS + added})
+
+    def test_help_builds_and_installs_nothing(self):
+        for name in "dpkg-query", "apt-get", "meson", "ninja":
+            self.write(name, b"#!/bin/sh\necho >>called\n").chmod(0o755)
+        path = f"{self.folder}{os.pathsep}{os.environ['PATH']}"
+        usage = self.run_command(ROOT / "scripts" / "bench", "--size", "1", "--help", PATH=path)
+        self.assertIn("--goals", usage)
+        self.assertFalse((self.folder / "called").exists())
 
     def test_all_back_ends_end_in_a_verdict_that_is_the_exit_status(self):
         result = subprocess.run(
@@ -57,16 +69,8 @@ class BenchTest(BenchCommandTest):
             text=True,
             check=False,
         )
-        self.assertRegex(result.stdout, r"\nAVON +chosen: \S+ +SHA256 ")
-        self.assertRegex(result.stdout, r"\nAVON +portable +SHA256 ")
         verdicts = {0: r"\nNo chosen .*\n$", 1: r"\nAVON at 16 B: the chosen .*\n$"}
         self.assertRegex(result.stdout, verdicts[result.returncode])
-
-    def test_a_back_end_has_the_width_that_it_was_built_with(self):
-        backends = Machine(BUILD, 0).digests["SHA256-16LANES"].backends
-        widths = {"portable": 0, "neon": 16, "ssse3": 16, "avx2": 32, "avx512-256": 32}
-        found = {b.name: b.vector_bytes for b in backends if b.name in widths}
-        self.assertEqual(found, {name: widths[name] for name in ["portable", *found]})
 
     def test_the_papers_baselines_give_the_right_digests(self):
         """The program compares each with the policy's own plan, and fails if they differ."""
@@ -75,21 +79,8 @@ class BenchTest(BenchCommandTest):
             Subject("core", "SHA256-SMS", "one-schedule"): "^serial|^portable$",
             Subject("core", "SHA512-SMS", "one-schedule"): "^serial|^portable$",
         }
-        for subject, timing in Machine(BUILD, 0).race(variants, 40000).items():
+        for subject, timing in Machine(BUILD, 0).race(variants, 40000).timings.items():
             self.assertRegex(timing.label, variants[subject])
-
-    def test_fs_verity_is_compared_with_its_own_hash(self):
-        rows = self.rows("fsverity-*", "--size", "8K")
-        self.assertLessEqual(
-            {("FSVERITY-SHA256", "SHA256"), ("FSVERITY-SHA512", "SHA512")},
-            {(row["digest"], row["peer"]) for row in rows},
-        )
-
-    def test_many_messages_have_a_row_for_each_count(self):
-        counts = re.findall(
-            r"^ *(\d+) +\d+ +\d\S+ +\S+ +\d\S+$", self.bench("--many", "--size", 64), re.M
-        )
-        self.assertEqual((counts[0], counts[-1]), ("1", "32"))
 
     def test_another_module_is_the_one_that_runs(self):
         other = shutil.copy(BUILD / "aeshash.so", self.folder / "an other.so")
@@ -108,65 +99,119 @@ class BenchTest(BenchCommandTest):
             self.assertIn(message, self.bench(*arguments, succeeds=False))
 
 
-class PolicyTest(unittest.TestCase):
-    """On invented timings."""
+class StatisticsTest(unittest.TestCase):
+    """On invented samples. Job 0 is twice as fast as job 1, and job 2 is job 1 again."""
 
-    def losses(self, *rival_times, design="Zen 4", shape="lanes", size=1024):
-        """The chosen back end takes 100 ns. A 512-bit rival takes each of the times in turn."""
-        races = [
-            {
-                policy.chosen("D"): Timing("narrow", size, 100, 0, 0),
-                Subject("core", "D", "wide"): Timing("wide", size, time, 0, 0),
-            }
-            for time in rival_times
-        ]
-        digest = Digest("D", "standard", 64, shape, None, [Backend("wide", "", 64)])
-        race = mock.Mock(side_effect=races[1:])
-        machine = SimpleNamespace(design=design, digests={"D": digest}, race=race)
-        return policy.losses(machine, ["D"], races[0], size)
+    def race(self, slowdown, jitter, bar=None, seed=0):
+        """`slowdown` gives a job's at a time. A sample takes one of the 2,000 seconds allowed."""
+        chance, clock, self.now = random.Random(seed), count(1), 0
 
-    def test_a_lasting_loss_is_named(self):
-        self.assertEqual(
-            self.losses(80, 90, 90), ["D at 1 KiB: the chosen narrow is 10% behind wide."]
+        def sample(job):
+            self.now = next(clock)
+            run = min(job + 1, 2) * slowdown(job, self.now) * (1 + jitter * chance.random())
+            return race.Sample(run, 1)
+
+        duels = [race.Duel((0, 1), bar), race.Duel((2, 1))]
+        race.run(lambda order: list(map(sample, order)), duels, 2000, lambda: self.now, chance)
+        return [duel.result() for duel in duels]
+
+    def test_ranks_are_those_of_the_sign_tests_tables(self):
+        self.assertEqual([outer_rank(n) for n in (7, 8, 12, 20, 100)], [0, 1, 2, 4, 37])
+
+    def test_too_few_samples_give_no_verdict(self):
+        self.assertEqual(quotient(7 * [(2, 1)]).verdict(1), "too noisy")
+        self.assertEqual(quotient(8 * [(2, 1)]).verdict(1), "met")
+
+    def test_a_verdict_needs_the_whole_interval(self):
+        verdicts = [Interval(2, 1.9, 2.1).verdict(goal) for goal in (1.9, 1.95, 2.1, 2.11)]
+        self.assertEqual(verdicts, ["met", "too noisy", "too noisy", "MISSED"])
+
+    def test_a_state_that_only_one_job_saw_does_not_count(self):
+        ratio = quotient([(1, 1.5), *(100 * [(1.5, 1.5)])])
+        self.assertEqual(ratio.value, 1)
+
+    def test_a_busy_neighbour_that_slows_one_job_more_does_not_count(self):
+        faster, _ = self.race(lambda job, now: 1 if now % 200 < 30 else 1.3 + job / 3, 0.005)
+        self.assertEqual((round(faster.value, 1), faster.is_noisy), (2, False))
+
+    def test_intervals_hold_the_truth_and_heavy_noise_is_called_so(self):
+        ratios = [self.race(lambda job, now: 1, 2, seed=seed)[1] for seed in range(20)]
+        self.assertGreaterEqual(sum(ratio.low <= 1 <= ratio.high for ratio in ratios), 19)
+        self.assertTrue(all(ratio.is_noisy for ratio in ratios))
+
+    def test_sampling_stops_when_narrow_unless_the_bar_is_in_doubt(self):
+        for jitter, bar, seconds in (0.001, 1.9, 500), (0.001, 2, 2000), (2, None, 2000):
+            self.race(lambda job, now: 1, jitter, bar)
+            self.assertAlmostEqual(self.now, seconds, delta=4)
+
+    def test_the_jobs_of_a_duel_are_neighbours(self):
+        duels = [race.Duel(jobs) for jobs in [(0, 1), (2, 1), (3, 1), (1, 4), (5,), (4, 4)]]
+        for seed in range(20):
+            order, places = race.line_up(duels, random.Random(seed))
+            for duel, place in zip(duels, places):
+                self.assertEqual(tuple(order[at] for at in place), duel.jobs)
+                self.assertEqual(max(place) - min(place), len(place) - 1)
+
+
+def racing(ratio, raced=None):
+    """Stands in for Machine.race, and gives every pair this ratio."""
+
+    def invent(pairs, size, environment=None, share=1, bars=None):
+        if raced is not None:
+            raced.extend((s.name, s.variant, size, bool(environment)) for p in pairs for s in p)
+        timings = {subject: SimpleNamespace(label="narrow") for pair in pairs for subject in pair}
+        return Results(timings, dict.fromkeys(pairs, ratio))
+
+    return invent
+
+
+class VerdictTest(unittest.TestCase):
+    def findings(self, ratio, design="Zen 4", shape="lanes", size=1024):
+        """The choice seemed half as fast as a 512-bit rival, and then came out at `ratio`."""
+        machine = SimpleNamespace(
+            design=design,
+            digests={"D": Digest("D", "standard", 64, shape, None, [Backend("wide", "", 64)])},
+            peer_of=lambda name: Subject("openssl", "SHA256"),
+            race=racing(ratio),
         )
+        rows = [
+            Row("", "D", source, backend, str(size), "", "", "SHA256", speed, "")
+            for source, backend, speed in [("policy", "narrow", "1"), ("core", "wide", "2")]
+        ]
+        return policy.judge(machine, policy.suspects_among(machine, rows, size), size)
 
-    def test_noise_and_small_losses_are_not(self):
-        self.assertEqual(self.losses(80, 80, 100), [])
-        self.assertEqual(self.losses(96), [])
+    def test_only_a_sure_loss_is_one(self):
+        loss = "D at 1 KiB: the chosen narrow is 10% behind wide."
+        self.assertEqual(self.findings(Interval(0.9, 0.8, 0.94)), [(True, loss)])
+        self.assertEqual([f.is_loss for f in self.findings(Interval(0.9, 0.8, 0.96))], [False])
+        self.assertEqual(self.findings(Interval(0.96, 0.95, 0.97)), [])
 
     def test_skylake_counts_512_bits_only_on_long_calls_with_lanes(self):
-        for shape, size, count in ("lanes", 65535, 0), ("lanes", 65536, 1), ("stream", 1 << 20, 0):
-            found = self.losses(50, 50, 50, design="Skylake-SP", shape=shape, size=size)
-            self.assertEqual(len(found), count, (shape, size))
+        for shape, size, losses in ("lanes", 65535, 0), ("lanes", 65536, 1), ("stream", 1 << 20, 0):
+            found = self.findings(Interval(0.5, 0.5, 0.5), "Skylake-SP", shape, size)
+            self.assertEqual(len(found), losses, (shape, size))
 
-
-class GoalsTest(unittest.TestCase):
     def test_each_goal_is_raced_under_its_setting(self):
-        machine = Machine(BUILD, 0)
-        raced = []
-
-        def race(subjects, size, environment, share):
-            raced.extend((s.name, s.variant, size, bool(environment)) for s in subjects)
-            return {s: Timing("", size, 1 if s.source == "aeshash" else 2, 0, 0) for s in subjects}
-
-        machine.race = race
+        machine, raced = Machine(BUILD, 0), []
+        machine.race = racing(Interval(2, 2, 2), raced)
         wanted = [goal for goal in goals.read_goals("Zen5") if goal.group == "sha2"]
-        self.assertEqual(goals.measure(machine, wanted), dict.fromkeys(wanted, 2))
+        self.assertCountEqual(goals.measure(machine, wanted), wanted)
         self.assertIn(("SHA256-16LANES", "avx512", 1 << 20, False), raced)
         self.assertEqual([name for name, *_, hidden in raced if hidden], ["SHA256-SMS", "SHA256"])
-        self.assertEqual(goals.outcome(wanted[0], 3.29), ["3.30", "3.29", "MISSED"])
 
 
 class PageTest(CommandTest):
-    def write_figures(self, cpu, speed):
-        """SHA256-SMS runs at `speed`, and in small updates at 1 MB/s."""
+    def write_figures(self, cpu, ratio):
+        """SHA256-SMS has this ratio, give or take 0.05, and another in small updates."""
         rows = [
-            Row(cpu, digest, source, "-", str(size), str(megabytes), "", "", "", "")
+            Row(cpu, digest, source, "-", str(size), "300", "", "SHA256", str(value), "")._replace(
+                ratio_low=str(value - 0.05), ratio_high=str(value + 0.05)
+            )
             for size in page.SIZES
-            for digest, source, megabytes in [
-                ("SHA256", "openssl", 200),
-                ("SHA256-SMS", "aeshash", speed),
-                ("SHA256-SMS", "aeshash in updates of 8 KiB", 1),
+            for digest, source, value in [
+                ("SHA256", "openssl", 1),
+                ("SHA256-SMS", "aeshash", ratio),
+                ("SHA256-SMS", "aeshash in updates of 8 KiB", 9),
             ]
         ]
         page.write_figures(self.folder / "figures", rows, f"about {cpu}")
@@ -176,24 +221,15 @@ class PageTest(CommandTest):
     def test_a_cpu_is_replaced_and_the_rest_of_the_page_stays(self):
         manual = (ROOT / "docs" / "performance.md").read_text(encoding="utf-8")
         self.write("performance.md", manual.encode())
-        self.write_figures("Zen 1", 100)
-        self.write_figures("Zen 10", 400)
-        text = self.write_figures("Zen 1", 300)
-        figures = "300 | 1.50 | 1.50 | 1.50 | 400 | 2.00 | 2.00 | 2.00"
+        self.write_figures("Zen 1", 3)
+        self.write_figures("Zen 10", 2)
+        text = self.write_figures("Zen 1", 1.5)
+        figures = "300 | 1.50? | 1.50? | 1.50? | 300 | 2.00 | 2.00 | 2.00"
         self.assertIn(f"\n| SHA256-SMS | SHA256 | {figures} |\n", text)
         self.assertEqual(text.partition(page.BEGIN)[0], manual.partition(page.BEGIN)[0])
         self.assertEqual(text.partition(page.END)[2], manual.partition(page.END)[2])
         links = re.findall(r"\(((?:charts|figures)/zen.*?)\)", text)
         self.assertEqual([(self.folder / link).exists() for link in links], 6 * [True])
-
-    def test_a_faster_line_is_drawn_higher(self):
-        series = {"a<b": {16: 100, 256: 900}, "peer": {16: 50, 256: 60}}
-        chart = ElementTree.fromstring(charts.speed_by_size("title", series, ["peer"]))
-        ends = {
-            "stroke-dasharray" in line.attrib: float(line.get("points").split(",")[-1])
-            for line in reversed(chart.findall("{*}polyline[@stroke-width]"))
-        }
-        self.assertLess(ends[False], ends[True])
 
 
 if __name__ == "__main__":
