@@ -116,6 +116,7 @@ if windows
   subdir_done()
 endif
 
+subdir('src/library')
 subdir('src/sum')
 aeshashsum = executable('aeshashsum', dependencies: sum_command, install: true)
 executable(

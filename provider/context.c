@@ -1,30 +1,29 @@
 #include "context.h"
 
-/* OpenSSL's result for a status, with an error if it is a failure. */
-static int result(const struct context *context, enum hash_status status)
+/* OpenSSL's result for the core's, with an error on its queue for a failure. */
+static int result(const struct context *context, int error)
 {
-    return status == HASH_OK ? 1
-                             : host_fail(&context->provider->host, (int)status, "%s",
-                                         hash_algorithm(&context->hash)->name);
+    return error ? host_fail(host_of(context), reason_of(error), "%s",
+                             aeshash_name(context->offering->algorithm))
+                 : 1;
 }
 
 /* OpenSSL hides an error from the load, but shows one from a digest's init. */
-static int settings_are_good(const struct provider *provider)
+static int settings_are_good(const struct context *context)
 {
-    const char *problem = provider->settings.problem;
+    const char *problem = context->offering->provider->settings.problem;
 
-    return *problem ? host_fail(&provider->host, REASON_BAD_SETTING, "%s", problem) : 1;
+    return *problem ? host_fail(host_of(context), REASON_BAD_SETTING, "%s", problem) : 1;
 }
 
-void *context_new(const struct provider *provider, enum algorithm_id id)
+void *context_new(const struct offering *offering)
 {
-    const struct plan *plan = &provider->plans[id];
     struct context *context =
-        host_allocate(&provider->host, offsetof(struct context, hash) + plan->hash_size);
+        host_allocate(&offering->provider->host, sizeof *context + offering->context_size);
 
     if (context) {
-        context->provider = provider;
-        hash_create(&context->hash, plan);
+        context->offering = offering;
+        embed_place(core_of(context), offering->algorithm);
     }
     return context;
 }
@@ -34,21 +33,18 @@ void context_free(void *opaque)
     struct context *context = opaque;
 
     if (context) {
-        const struct host *host = &context->provider->host;
-        hash_wipe(&context->hash);
-        host_release(host, context);
+        embed_wipe(core_of(context));
+        host_release(host_of(context), context);
     }
 }
 
 void *context_duplicate(void *opaque)
 {
     const struct context *context = opaque;
-    struct context *copy =
-        context ? context_new(context->provider, algorithm_id(hash_algorithm(&context->hash)))
-                : NULL;
+    struct context *copy = context ? context_new(context->offering) : NULL;
 
     if (copy) {
-        hash_copy(&copy->hash, &context->hash);
+        aeshash_copy(core_of(copy), core_of(context));
     }
     return copy;
 }
@@ -58,11 +54,10 @@ void context_copy(void *to, void *from)
     struct context *target = to;
     const struct context *source = from;
 
-    if (target && source) {
-        target->provider = source->provider;
-        hash_copy(&target->hash, &source->hash);
+    if (target && source && aeshash_copy(core_of(target), core_of(source)) == AESHASH_OK) {
+        target->offering = source->offering;
     } else if (target) {
-        hash_abandon(&target->hash);
+        embed_abandon(core_of(target));
     }
 }
 
@@ -70,38 +65,32 @@ int context_init(void *opaque, const OSSL_PARAM params[])
 {
     struct context *context = opaque;
 
-    if (!context || !settings_are_good(context->provider)) {
+    if (!context || !settings_are_good(context)) {
         return 0;
     }
-    if (!params || !algorithm_is_merkle(hash_algorithm(&context->hash))) {
-        hash_init(&context->hash);
-        return 1;
+    if (params && aeshash_is_fsverity(context->offering->algorithm)) {
+        return tree_params_init(context, params);
     }
-
-    struct tree_parameters tree = {.block_size = DEFAULT_TREE_BLOCK};
-    if (!tree_params_read(context, params, &tree)) {
-        return 0;
-    }
-    hash_init(&context->hash);
-    return result(context, hash_set_parameters(&context->hash, &tree));
+    return result(context, aeshash_reset(core_of(context)));
 }
 
+/* As in OpenSSL's own digests, an empty update succeeds at any time. */
 int context_update(void *opaque, const unsigned char *input, size_t size)
 {
     struct context *context = opaque;
 
-    return context && result(context, hash_update(&context->hash, input, size));
+    return context && (size == 0 || result(context, aeshash_update(core_of(context), input, size)));
 }
 
 int context_final(void *opaque, unsigned char *out, size_t *written, size_t room)
 {
     struct context *context = opaque;
 
-    if (!context || !result(context, hash_final(&context->hash, out, room))) {
+    if (!context || !result(context, embed_final(core_of(context), out, room))) {
         return 0;
     }
     if (written) {
-        *written = hash_algorithm(&context->hash)->size;
+        *written = context->offering->digest_size;
     }
     return 1;
 }
@@ -114,13 +103,13 @@ int context_serialize(void *opaque, unsigned char *out, size_t *size)
         return 0;
     }
     if (!out && !size) {
-        return result(context, HASH_NULL_POINTER);
+        return result(context, AESHASH_ERROR_NULL);
     }
-    if (out && !result(context, hash_save(&context->hash, out, size ? *size : SIZE_MAX))) {
+    if (out && !result(context, aeshash_save(core_of(context), out, size ? *size : SIZE_MAX))) {
         return 0;
     }
     if (size) {
-        *size = saved_state_size(hash_algorithm(&context->hash));
+        *size = aeshash_saved_size(context->offering->algorithm);
     }
     return 1;
 }
@@ -129,6 +118,6 @@ int context_deserialize(void *opaque, const unsigned char *in, size_t size)
 {
     struct context *context = opaque;
 
-    return context && settings_are_good(context->provider) &&
-           result(context, hash_restore(&context->hash, in, size));
+    return context && settings_are_good(context) &&
+           result(context, aeshash_restore(core_of(context), in, size));
 }

@@ -5,11 +5,22 @@
 #include "provider.h"
 
 struct context {
-    const struct provider *provider;
-    struct hash hash; /* last, since its memory follows it */
+    const struct offering *offering;
+    _Alignas(8) unsigned char memory[];
 };
 
-void *context_new(const struct provider *provider, enum algorithm_id id);
+/* The core's context, which lies in that memory. */
+static inline aeshash_context *core_of(const struct context *context)
+{
+    return (aeshash_context *)context->memory;
+}
+
+static inline const struct host *host_of(const struct context *context)
+{
+    return &context->offering->provider->host;
+}
+
+void *context_new(const struct offering *offering);
 OSSL_FUNC_digest_freectx_fn context_free;
 OSSL_FUNC_digest_dupctx_fn context_duplicate;
 OSSL_FUNC_digest_init_fn context_init;
@@ -23,9 +34,8 @@ void context_copy(void *to, void *from);
 int context_serialize(void *opaque, unsigned char *out, size_t *size);
 int context_deserialize(void *opaque, const unsigned char *in, size_t size);
 
-/* tree_params.c: the parameters of a Merkle tree. The first judges them, and changes nothing. */
-bool tree_params_read(const struct context *context, const OSSL_PARAM params[],
-                      struct tree_parameters *tree);
+/* tree_params.c: fs-verity's parameters. A failed init leaves the context as it was. */
+int tree_params_init(struct context *context, const OSSL_PARAM params[]);
 OSSL_FUNC_digest_set_ctx_params_fn tree_params_set;
 OSSL_FUNC_digest_get_ctx_params_fn tree_params_get;
 OSSL_FUNC_digest_settable_ctx_params_fn tree_params_list;

@@ -27,14 +27,15 @@ static const OSSL_PARAM *gettable_digest_params(void *provider)
     return gettable;
 }
 
-static int get_digest_params(const struct algorithm *algorithm, OSSL_PARAM requests[])
+static int get_digest_params(int index, OSSL_PARAM requests[])
 {
+    const struct embed_facts facts = embed_facts_of(index);
     const struct answer answers[] = {
-        {OSSL_DIGEST_PARAM_BLOCK_SIZE, .number = (uint32_t)algorithm->hmac_block_size},
-        {OSSL_DIGEST_PARAM_SIZE, .number = (uint32_t)algorithm->size},
+        {OSSL_DIGEST_PARAM_BLOCK_SIZE, .number = (uint32_t)facts.block_size},
+        {OSSL_DIGEST_PARAM_SIZE, .number = (uint32_t)facts.size},
         {OSSL_DIGEST_PARAM_XOF, .number = 0},
         /* As OpenSSL's own SHA-2 says; otherwise CMS would encode the algorithm differently. */
-        {OSSL_DIGEST_PARAM_ALGID_ABSENT, .number = algorithm_is_drop_in(algorithm)},
+        {OSSL_DIGEST_PARAM_ALGID_ABSENT, .number = first_offer_of(index) != OFFER_OWN},
         {0},
     };
     return params_answer(requests, answers) == NULL;
@@ -45,22 +46,21 @@ static int get_digest_params(const struct algorithm *algorithm, OSSL_PARAM reque
         OSSL_FUNC_DIGEST_##number, (void (*)(void))(function)                                      \
     }
 
-/* Two functions are not told which digest they are for, so each digest has its own. */
-#define ALGORITHM(id, ...)                                                                         \
-    static void *new_##id(void *provider)                                                          \
+/* Two functions are not told which algorithm they are for, so each algorithm has its own. */
+#define DEFINE_OWN_FUNCTIONS(index)                                                                \
+    static void *new_##index(void *provider)                                                       \
     {                                                                                              \
-        return context_new(provider, ALGORITHM_##id);                                              \
+        return context_new(&((const struct provider *)provider)->offerings[index]);                \
     }                                                                                              \
-    static int get_params_##id(OSSL_PARAM requests[])                                              \
+    static int get_params_##index(OSSL_PARAM requests[])                                           \
     {                                                                                              \
-        return get_digest_params(&algorithms[ALGORITHM_##id], requests);                           \
+        return get_digest_params(index, requests);                                                 \
     }
-#include "core/algorithms.def"
+EACH_INDEX(DEFINE_OWN_FUNCTIONS)
 
-static const OSSL_DISPATCH own_functions[ALGORITHM_COUNT][2] = {
-#define ALGORITHM(id, ...) {FUNCTION(NEWCTX, new_##id), FUNCTION(GET_PARAMS, get_params_##id)},
-#include "core/algorithms.def"
-};
+#define OWN_FUNCTIONS(index)                                                                       \
+    {FUNCTION(NEWCTX, new_##index), FUNCTION(GET_PARAMS, get_params_##index)},
+static const OSSL_DISPATCH own_functions[EMBED_ALGORITHM_COUNT][2] = {EACH_INDEX(OWN_FUNCTIONS)};
 
 static const OSSL_DISPATCH shared_functions[] = {
     FUNCTION(FREECTX, context_free),
@@ -92,12 +92,14 @@ static OSSL_DISPATCH *append_functions(OSSL_DISPATCH *end, const OSSL_DISPATCH *
     return end + size / sizeof *functions;
 }
 
-static void list_functions(OSSL_DISPATCH *functions, int id)
+static void list_functions(struct provider *provider, int index)
 {
-    OSSL_DISPATCH *end = append_functions(functions, own_functions[id], sizeof own_functions[id]);
+    OSSL_DISPATCH *functions = provider->functions[index];
+    OSSL_DISPATCH *end =
+        append_functions(functions, own_functions[index], sizeof own_functions[index]);
 
     end = append_functions(end, shared_functions, sizeof shared_functions);
-    if (algorithm_is_merkle(&algorithms[id])) {
+    if (aeshash_is_fsverity(provider->offerings[index].algorithm)) {
         end = append_functions(end, tree_functions, sizeof tree_functions);
     }
     *end = (OSSL_DISPATCH){0};
@@ -108,11 +110,11 @@ void provider_list_digests(struct provider *provider)
     const struct report *report = &provider->report;
     OSSL_ALGORITHM *next = provider->algorithms;
 
-    for (int id = 0; id < ALGORITHM_COUNT; id++) {
-        if (provider->offered[id]) {
-            list_functions(provider->functions[id], id);
-            *next++ = (OSSL_ALGORITHM){report->names[id], "provider=aeshash",
-                                       provider->functions[id], report->descriptions[id]};
+    for (int index = 0; index < EMBED_ALGORITHM_COUNT; index++) {
+        if (provider->offered[index]) {
+            list_functions(provider, index);
+            *next++ = (OSSL_ALGORITHM){report->names[index], "provider=aeshash",
+                                       provider->functions[index], report->descriptions[index]};
         }
     }
     *next = (OSSL_ALGORITHM){0};

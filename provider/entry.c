@@ -63,19 +63,13 @@ static const OSSL_ALGORITHM *query_operation(void *context, int operation, int *
     return operation == OSSL_OP_DIGEST ? provider->algorithms : NULL;
 }
 
-static bool is_wanted(const struct provider *provider, int id)
-{
-    return algorithms[id].offer <= provider->settings.offer;
-}
-
 /* NULL if there is none. */
-static const char *first_wrong_digest(const struct provider *provider, void *scratch)
+static const char *first_wrong_algorithm(const struct provider *provider, void *scratch)
 {
-    for (int id = 0; id < ALGORITHM_COUNT; id++) {
-        const struct plan *plan = &provider->plans[id];
-        if (is_wanted(provider, id) && !(provider->offered[id] && plan_check_kernels(plan) &&
-                                         self_check_algorithm(plan, scratch))) {
-            return algorithms[id].name;
+    for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
+        if (provider_wants(provider, i) &&
+            !(provider->offered[i] && embed_check(provider->offerings[i].algorithm, scratch))) {
+            return embed_facts_of(i).name;
         }
     }
     return NULL;
@@ -90,11 +84,11 @@ static int self_test(void *context)
         return host_fail(&provider->host, REASON_BAD_SETTING, "%s", provider->settings.problem);
     }
 
-    void *scratch = host_allocate(&provider->host, plan_largest_hash_size());
+    void *scratch = host_allocate(&provider->host, embed_scratch_size());
     if (!scratch) {
         return 0;
     }
-    const char *wrong = first_wrong_digest(provider, scratch);
+    const char *wrong = first_wrong_algorithm(provider, scratch);
     host_release(&provider->host, scratch);
     return wrong ? host_fail(&provider->host, REASON_SELF_TEST_FAILED, "%s", wrong) : 1;
 }
@@ -103,7 +97,7 @@ static void read_settings(struct provider *provider)
 {
     static const char *const legacy_names[] = {LEGACY_NAMES_SPELLINGS};
     const struct raw_settings raw = {
-        .cpu_disable_variable = host_environment(CPU_DISABLE_VARIABLE),
+        .cpu_disable_variable = embed_cpu_disable_variable(),
         .cpu_disable = host_setting(&provider->host, CPU_DISABLE_KEY),
         .sha2 = host_setting(&provider->host, SHA2_KEY),
         .legacy_names = host_first_setting(&provider->host, legacy_names, COUNT_OF(legacy_names)),
@@ -112,19 +106,24 @@ static void read_settings(struct provider *provider)
     settings_parse(&provider->settings, &raw);
 }
 
-static bool make_plans(struct provider *provider, struct selection *selection)
+static bool make_algorithms(struct provider *provider)
 {
-    void *scratch = host_allocate(&provider->host, plan_largest_hash_size());
+    void *scratch = host_allocate(&provider->host, embed_scratch_size());
 
     if (!scratch) {
         return false;
     }
-    plan_start_selection(selection, provider->settings.disabled);
-    for (int id = 0; id < ALGORITHM_COUNT; id++) {
-        struct plan *plan = &provider->plans[id];
-        provider->offered[id] = is_wanted(provider, id) &&
-                                plan_make(plan, &algorithms[id], selection) &&
-                                self_check_algorithm(plan, scratch);
+    for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
+        provider->offered[i] = provider_wants(provider, i);
+    }
+    embed_make(provider->rooms, provider->offered, provider->settings.disabled, scratch);
+    for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
+        const aeshash_algorithm *algorithm = embed_algorithm(&provider->rooms[i]);
+
+        if (provider->offered[i]) {
+            provider->offerings[i] = (struct offering){provider, algorithm, aeshash_size(algorithm),
+                                                       embed_context_size(algorithm)};
+        }
     }
     host_release(&provider->host, scratch);
     return true;
@@ -133,16 +132,14 @@ static bool make_plans(struct provider *provider, struct selection *selection)
 /* Raises an error and returns false on failure. */
 static bool start(struct provider *provider)
 {
-    struct selection selection;
-
     read_settings(provider);
-    if (!make_plans(provider, &selection)) {
+    if (!make_algorithms(provider)) {
         return false;
     }
     if (provider->settings.legacy_names) {
         provider->legacy_names = provider_register_legacy_names(provider);
     }
-    return provider_write_report(provider, &selection);
+    return provider_write_report(provider);
 }
 
 EXPORTED int OSSL_provider_init(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *in,

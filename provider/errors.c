@@ -8,7 +8,10 @@
  */
 #include <openssl/err.h>
 #include <stdarg.h>
+#include <stdbool.h>
 
+#include "aeshash.h"
+#include "compiler.h"
 #include "host.h"
 #include "loader.h"
 
@@ -17,23 +20,42 @@
 
 static const ERR_STRING_DATA texts[] = {
     {CODE(0), "aeshash"},
-    {CODE(HASH_NULL_POINTER), "null pointer"},
-    {CODE(HASH_OUTPUT_TOO_SMALL), "output buffer too small"},
-    {CODE(HASH_ALREADY_FINAL), "digest already finalised or not initialised"},
-    {CODE(HASH_MESSAGE_TOO_LONG), "message longer than 2^61 - 1 bytes"},
-    {CODE(HASH_STATE_WRONG_SIZE), "saved state has the wrong size"},
-    {CODE(HASH_STATE_DAMAGED), "saved state is damaged"},
-    {CODE(HASH_STATE_OF_OTHER_DIGEST), "saved state is from another digest"},
-    {CODE(HASH_STATE_UNKNOWN_VERSION), "saved state has an unknown version"},
+    {CODE(REASON_NULL_POINTER), "null pointer"},
+    {CODE(REASON_OUTPUT_TOO_SMALL), "output buffer too small"},
+    {CODE(REASON_ALREADY_FINAL), "digest already finalised or not initialised"},
+    {CODE(REASON_MESSAGE_TOO_LONG), "message longer than 2^61 - 1 bytes"},
+    {CODE(REASON_STATE_WRONG_SIZE), "saved state has the wrong size"},
+    {CODE(REASON_STATE_DAMAGED), "saved state is damaged"},
+    {CODE(REASON_STATE_OF_OTHER_DIGEST), "saved state is from another digest"},
+    {CODE(REASON_STATE_UNKNOWN_VERSION), "saved state has an unknown version"},
     {CODE(REASON_BAD_SETTING), "bad aeshash setting"},
     {CODE(REASON_OUT_OF_MEMORY), "memory allocation failed"},
     {CODE(REASON_BAD_PARAMETER), "parameter has the wrong type or size"},
     {CODE(REASON_SELF_TEST_FAILED), "self-test failed"},
-    {CODE(HASH_BAD_BLOCK_SIZE), "tree-block-size must be a power of two from 1024 to 65536"},
-    {CODE(HASH_BAD_SALT), "salt must have 0 to 32 bytes"},
-    {CODE(HASH_PARAMETER_TOO_LATE), "parameter set after the first byte"},
+    {CODE(REASON_BAD_BLOCK_SIZE), "tree-block-size must be a power of two from 1024 to 65536"},
+    {CODE(REASON_BAD_SALT), "salt must have 0 to 32 bytes"},
+    {CODE(REASON_PARAMETER_TOO_LATE), "parameter set after the first byte"},
     {0, NULL},
 };
+
+int reason_of(int error)
+{
+    static const int reasons[] = {
+        [-AESHASH_ERROR_NULL] = REASON_NULL_POINTER,
+        [-AESHASH_ERROR_NO_ROOM] = REASON_OUTPUT_TOO_SMALL,
+        [-AESHASH_ERROR_FINISHED] = REASON_ALREADY_FINAL,
+        [-AESHASH_ERROR_TOO_LONG] = REASON_MESSAGE_TOO_LONG,
+        [-AESHASH_ERROR_STATE_SIZE] = REASON_STATE_WRONG_SIZE,
+        [-AESHASH_ERROR_STATE_DAMAGED] = REASON_STATE_DAMAGED,
+        [-AESHASH_ERROR_OTHER_ALGORITHM] = REASON_STATE_OF_OTHER_DIGEST,
+        [-AESHASH_ERROR_STATE_VERSION] = REASON_STATE_UNKNOWN_VERSION,
+        [-AESHASH_ERROR_BLOCK_SIZE] = REASON_BAD_BLOCK_SIZE,
+        [-AESHASH_ERROR_SALT] = REASON_BAD_SALT,
+        [-AESHASH_ERROR_TOO_LATE] = REASON_PARAMETER_TOO_LATE,
+    };
+
+    return -error < COUNT_OF(reasons) && reasons[-error] ? reasons[-error] : REASON_BAD_PARAMETER;
+}
 
 const char *reason_text(int reason)
 {

@@ -1,8 +1,8 @@
 #include "host.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static void *plain_allocate(size_t size, const char *file, int line)
 {
@@ -103,15 +103,4 @@ const char *host_setting(const struct host *host, const char *key)
         value = host_first_setting(host, keys, count);
     }
     return value;
-}
-
-const char *host_environment(const char *name)
-{
-#ifdef __linux__
-    return secure_getenv(name);
-#elif defined(_WIN32)
-    return getenv(name);
-#else
-    return getuid() == geteuid() && getgid() == getegid() ? getenv(name) : NULL;
-#endif
 }

@@ -5,15 +5,27 @@
 #include <openssl/core.h>
 #include <openssl/core_dispatch.h>
 
-#include "aeshash.h"
-
-/* An error's reason is an `enum hash_status`, or one of these. Programs rely on the numbers. */
+/* The reasons of OpenSSL's errors. Programs rely on the numbers, so they never change. */
 enum {
+    REASON_NULL_POINTER = 1,
+    REASON_OUTPUT_TOO_SMALL = 2,
+    REASON_ALREADY_FINAL = 3,
+    REASON_MESSAGE_TOO_LONG = 4,
+    REASON_STATE_WRONG_SIZE = 5,
+    REASON_STATE_DAMAGED = 6,
+    REASON_STATE_OF_OTHER_DIGEST = 7,
+    REASON_STATE_UNKNOWN_VERSION = 8,
     REASON_BAD_SETTING = 9,
     REASON_OUT_OF_MEMORY = 10,
     REASON_BAD_PARAMETER = 11,
     REASON_SELF_TEST_FAILED = 12,
+    REASON_BAD_BLOCK_SIZE = 13,
+    REASON_BAD_SALT = 14,
+    REASON_PARAMETER_TOO_LATE = 15,
 };
+
+/* errors.c: the reason for one of the core's errors. */
+int reason_of(int error);
 
 /* errors.c: NULL if no reason has the number. */
 const char *reason_text(int reason);
@@ -60,8 +72,5 @@ const char *host_first_setting(const struct host *host, const char *const keys[]
 
 /* Likewise for one key in any letter case. `key` is short and in lower case. */
 const char *host_setting(const struct host *host, const char *key);
-
-/* An environment variable, or NULL if it is unset or the program is setuid or setgid. */
-const char *host_environment(const char *name);
 
 #endif

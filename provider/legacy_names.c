@@ -2,7 +2,7 @@
  * The digests in OpenSSL's older table of names, which EVP_get_digestbyname reads.
  *
  * That table belongs to the process, and a name cannot be taken out of it. So its digests
- * depend on no provider instance: they call the core directly, with plans of their own, from a
+ * depend on no provider instance: they call the core directly, with algorithms of their own, from a
  * module that stays loaded. That takes the module's only mutable globals, which are written once.
  */
 #include <openssl/objects.h>
@@ -40,8 +40,9 @@ struct libcrypto {
 /* One of the functions of the libcrypto that has the names. Whoever sets it writes the rest. */
 static _Atomic(loader_function *) owner;
 static struct libcrypto api;
-static struct plan plans[ALGORITHM_COUNT];
-static EVP_MD *methods[ALGORITHM_COUNT]; /* never freed, and kept where a leak checker finds them */
+static embed_room rooms[EMBED_ALGORITHM_COUNT];
+static EVP_MD
+    *methods[EMBED_ALGORITHM_COUNT]; /* never freed, and kept where a leak checker finds them */
 
 static bool find_functions(struct libcrypto *found, loader_function *neighbour)
 {
@@ -55,50 +56,43 @@ static bool find_functions(struct libcrypto *found, loader_function *neighbour)
 #undef FIND
 }
 
-/* OpenSSL allocates a hash's bytes, copies them, and wipes them, so those need no callbacks. */
-static int init(EVP_MD_CTX *context, enum algorithm_id id)
+/* OpenSSL allocates a context's bytes, copies them, and wipes them, so those need no callbacks. */
+static int init(EVP_MD_CTX *outer, int index)
 {
-    struct hash *hash = api.EVP_MD_CTX_get0_md_data(context);
+    aeshash_context *context = api.EVP_MD_CTX_get0_md_data(outer);
 
-    if (hash) {
-        hash_create(hash, &plans[id]);
-        hash_init(hash);
+    if (context) {
+        embed_place(context, embed_algorithm(&rooms[index]));
     }
-    return hash != NULL;
+    return aeshash_reset(context) == AESHASH_OK;
 }
 
-#define ALGORITHM(id, ...)                                                                         \
-    static int init_##id(EVP_MD_CTX *context)                                                      \
+#define DEFINE_INIT(index)                                                                         \
+    static int init_##index(EVP_MD_CTX *outer)                                                     \
     {                                                                                              \
-        return init(context, ALGORITHM_##id);                                                      \
+        return init(outer, index);                                                                 \
     }
-#include "core/algorithms.def"
+EACH_INDEX(DEFINE_INIT)
 
-static init_function *const init_functions[ALGORITHM_COUNT] = {
-#define ALGORITHM(id, ...) init_##id,
-#include "core/algorithms.def"
-};
+#define INIT(index) init_##index,
+static init_function *const init_functions[EMBED_ALGORITHM_COUNT] = {EACH_INDEX(INIT)};
 
 /* NULL before an init, and after a final, when OpenSSL has wiped it. */
-static struct hash *running_hash(const EVP_MD_CTX *context)
+static aeshash_context *running_context(const EVP_MD_CTX *outer)
 {
-    struct hash *hash = api.EVP_MD_CTX_get0_md_data(context);
+    aeshash_context *context = api.EVP_MD_CTX_get0_md_data(outer);
 
-    return hash && hash->plan ? hash : NULL;
+    return context && embed_is_placed(context) ? context : NULL;
 }
 
-static int update(EVP_MD_CTX *context, const void *input, size_t size)
+static int update(EVP_MD_CTX *outer, const void *input, size_t size)
 {
-    struct hash *hash = running_hash(context);
-
-    return hash && hash_update(hash, input, size) == HASH_OK;
+    return aeshash_update(running_context(outer), input, size) == AESHASH_OK;
 }
 
-static int final(EVP_MD_CTX *context, unsigned char *out)
+static int final(EVP_MD_CTX *outer, unsigned char *out)
 {
-    struct hash *hash = running_hash(context);
-
-    return hash && hash_final(hash, out, hash_algorithm(hash)->size) == HASH_OK;
+    return aeshash_final(running_context(outer), out) == AESHASH_OK;
 }
 
 static bool is_taken(const char *name)
@@ -118,15 +112,15 @@ static int add_object(const char *short_name, const char *long_name)
     return nid;
 }
 
-static EVP_MD *new_method(int nid, const struct plan *plan)
+static EVP_MD *new_method(int nid, int index)
 {
-    const struct algorithm *algorithm = plan->algorithm;
+    const aeshash_algorithm *algorithm = embed_algorithm(&rooms[index]);
     EVP_MD *md = api.EVP_MD_meth_new(nid, NID_undef);
 
-    if (md && api.EVP_MD_meth_set_result_size(md, (int)algorithm->size) &&
-        api.EVP_MD_meth_set_input_blocksize(md, (int)algorithm->hmac_block_size) &&
-        api.EVP_MD_meth_set_app_datasize(md, (int)plan->hash_size) &&
-        api.EVP_MD_meth_set_init(md, init_functions[algorithm_id(algorithm)]) &&
+    if (md && api.EVP_MD_meth_set_result_size(md, (int)aeshash_size(algorithm)) &&
+        api.EVP_MD_meth_set_input_blocksize(md, (int)aeshash_block_size(algorithm)) &&
+        api.EVP_MD_meth_set_app_datasize(md, (int)embed_context_size(algorithm)) &&
+        api.EVP_MD_meth_set_init(md, init_functions[index]) &&
         api.EVP_MD_meth_set_update(md, update) && api.EVP_MD_meth_set_final(md, final)) {
         return md;
     }
@@ -135,11 +129,10 @@ static EVP_MD *new_method(int nid, const struct plan *plan)
 }
 
 /* As in OpenSSL's own digests, the long name is the short one in lower case. */
-static bool add_digest(const struct plan *plan)
+static bool add_digest(const struct provider *provider, int index)
 {
-    const enum algorithm_id id = algorithm_id(plan->algorithm);
-    const char *name = plan->algorithm->name;
-    char long_name[MAX_NAME_SIZE] = {0};
+    const char *name = embed_facts_of(index).name;
+    char long_name[EMBED_MAX_NAME_SIZE] = {0};
 
     for (size_t i = 0; name[i]; i++) {
         long_name[i] = (char)text_lower_case(name[i]);
@@ -147,10 +140,10 @@ static bool add_digest(const struct plan *plan)
     if (is_taken(name) || is_taken(long_name)) {
         return true;
     }
-    plans[id] = *plan;
+    rooms[index] = provider->rooms[index];
     const int nid = add_object(name, long_name);
-    methods[id] = nid == NID_undef ? NULL : new_method(nid, plan);
-    return methods[id] && api.EVP_add_digest(methods[id]);
+    methods[index] = nid == NID_undef ? NULL : new_method(nid, index);
+    return methods[index] && api.EVP_add_digest(methods[index]);
 }
 
 const char *provider_register_legacy_names(const struct provider *provider)
@@ -172,9 +165,8 @@ const char *provider_register_legacy_names(const struct provider *provider)
                                     : "not registered, because another libcrypto has them";
     }
     api = found;
-    for (int id = 0; id < ALGORITHM_COUNT; id++) {
-        if (provider->offered[id] && !algorithm_is_drop_in(&algorithms[id]) &&
-            !add_digest(&provider->plans[id])) {
+    for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
+        if (provider->offered[i] && first_offer_of(i) == OFFER_OWN && !add_digest(provider, i)) {
             return "not all registered, because memory ran out";
         }
     }

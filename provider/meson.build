@@ -11,6 +11,7 @@ provider_library = static_library(
   windows ? 'loader_windows.c' : 'loader.c',
   'params.c',
   'report.c',
+  'settings.c',
   'tree_params.c',
   c_args: ['-D_GNU_SOURCE', '-DAESHASH_VERSION="@0@"'.format(meson.project_version())],
   dependencies: [

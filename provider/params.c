@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "aeshash.h"
+#include "bytes.h"
 
 static bool is_number(const OSSL_PARAM *parameter)
 {

@@ -2,30 +2,54 @@
 #ifndef AESHASH_PROVIDER_PROVIDER_H
 #define AESHASH_PROVIDER_PROVIDER_H
 
-#include "aeshash.h"
+#include "compiler.h"
+#include "embed.h"
 #include "host.h"
+#include "settings.h"
+
+/* Applies a macro to the index of each algorithm, for callbacks that are told none. */
+#define TEN_INDICES(f, tens)                                                                       \
+    f(tens##0) f(tens##1) f(tens##2) f(tens##3) f(tens##4) f(tens##5) f(tens##6) f(tens##7)        \
+        f(tens##8) f(tens##9)
+#define EACH_INDEX(f)                                                                              \
+    TEN_INDICES(f, ) TEN_INDICES(f, 1) TEN_INDICES(f, 2) f(30) f(31) f(32) f(33) f(34)
+_Static_assert(EMBED_ALGORITHM_COUNT == 35, "EACH_INDEX must reach every algorithm");
 
 /* The strings that the provider reports. They share one allocation, which the first begins. */
 struct report {
     char *build_info;
     const char *backends;
     const char *fallbacks;
-    const char *names[ALGORITHM_COUNT];
-    const char *descriptions[ALGORITHM_COUNT];
+    const char *names[EMBED_ALGORITHM_COUNT];
+    const char *descriptions[EMBED_ALGORITHM_COUNT];
 };
 
 enum { MAX_FUNCTIONS = 16 };
 
+/* What a context needs to know of its algorithm. */
+struct offering {
+    const struct provider *provider;
+    const aeshash_algorithm *algorithm;
+    size_t digest_size, context_size;
+};
+
 struct provider {
     struct host host;
     struct settings settings;
-    bool offered[ALGORITHM_COUNT]; /* the settings ask for it, and it has passed its checks */
-    struct plan plans[ALGORITHM_COUNT];
+    bool offered[EMBED_ALGORITHM_COUNT]; /* the settings ask for it, and it has passed its checks */
+    embed_room rooms[EMBED_ALGORITHM_COUNT];
+    struct offering offerings[EMBED_ALGORITHM_COUNT];
     const char *legacy_names; /* how registering them went; NULL without the key */
     struct report report;
-    OSSL_DISPATCH functions[ALGORITHM_COUNT][MAX_FUNCTIONS];
-    OSSL_ALGORITHM algorithms[ALGORITHM_COUNT + 1];
+    OSSL_DISPATCH functions[EMBED_ALGORITHM_COUNT][MAX_FUNCTIONS];
+    OSSL_ALGORITHM algorithms[EMBED_ALGORITHM_COUNT + 1];
 };
+
+/* Whether the settings ask for an algorithm. */
+static inline bool provider_wants(const struct provider *provider, int index)
+{
+    return first_offer_of(index) <= provider->settings.offer;
+}
 
 /*
  * legacy_names.c: lets EVP_get_digestbyname find the provider's own digests for the rest of the
@@ -34,7 +58,7 @@ struct provider {
 const char *provider_register_legacy_names(const struct provider *provider);
 
 /* report.c: fills in provider->report, or raises an error. */
-bool provider_write_report(struct provider *provider, const struct selection *selection);
+bool provider_write_report(struct provider *provider);
 
 /* digests.c: fills in provider->algorithms, once there is a report. */
 void provider_list_digests(struct provider *provider);

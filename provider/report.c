@@ -14,37 +14,37 @@ static const char *next_string(struct text *text)
     return text->bytes ? text->bytes + text->length : NULL;
 }
 
-static void add_pair(struct text *text, size_t list_start, const struct algorithm *algorithm,
-                     const char *backend)
+static void add_pair(struct text *text, size_t list_start, int index, const char *backend)
 {
-    text_add(text, text->length > list_start ? "," : "", algorithm->name, "=", backend);
+    text_add(text, text->length > list_start ? "," : "", embed_facts_of(index).name, "=", backend);
 }
 
 static void add_backends(struct text *text, const struct provider *provider)
 {
     const size_t start = text->length;
 
-    for (int id = 0; id < ALGORITHM_COUNT; id++) {
-        if (provider->offered[id]) {
-            add_pair(text, start, &algorithms[id], plan_backend(&provider->plans[id]));
+    for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
+        if (provider->offered[i]) {
+            add_pair(text, start, i, aeshash_backend(provider->offerings[i].algorithm));
         }
     }
 }
 
-static void add_fallbacks(struct text *text, const struct selection *selection)
+static void add_fallbacks(struct text *text, const struct provider *provider)
 {
     const size_t start = text->length;
 
-    for (int id = 0; id < ALGORITHM_COUNT; id++) {
-        const char *backend = NULL;
-        for (int n = 0; (backend = plan_fallback(selection, &algorithms[id], n)); n++) {
-            add_pair(text, start, &algorithms[id], backend);
+    for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
+        const aeshash_algorithm *algorithm =
+            provider_wants(provider, i) ? embed_algorithm(&provider->rooms[i]) : NULL;
+
+        for (size_t n = 0; aeshash_failed_backend(algorithm, n); n++) {
+            add_pair(text, start, i, aeshash_failed_backend(algorithm, n));
         }
     }
 }
 
-static void write_strings(struct text *text, struct provider *provider,
-                          const struct selection *selection)
+static void write_strings(struct text *text, struct provider *provider)
 {
     struct report *report = &provider->report;
     const char *problem = provider->settings.problem;
@@ -59,31 +59,34 @@ static void write_strings(struct text *text, struct provider *provider,
     report->backends = next_string(text);
     add_backends(text, provider);
     report->fallbacks = next_string(text);
-    add_fallbacks(text, selection);
+    add_fallbacks(text, provider);
 
-    for (int id = 0; id < ALGORITHM_COUNT; id++) {
-        if (provider->offered[id]) {
-            const char *aliases = algorithms[id].aliases;
-            report->names[id] = next_string(text);
-            text_add(text, algorithms[id].name, aliases ? ":" : "", aliases ? aliases : "");
-            report->descriptions[id] = next_string(text);
-            text_add(text, algorithms[id].name,
-                     " (standing: ", standing_name(algorithms[id].standing),
-                     "; back end: ", plan_backend(&provider->plans[id]), ")");
+    for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
+        if (provider->offered[i]) {
+            const aeshash_algorithm *algorithm = provider->offerings[i].algorithm;
+            const struct embed_facts facts = embed_facts_of(i);
+
+            report->names[i] = next_string(text);
+            text_add(text, facts.name, facts.aliases ? ":" : "",
+                     facts.aliases ? facts.aliases : "");
+            report->descriptions[i] = next_string(text);
+            text_add(text, facts.name,
+                     " (standing: ", aeshash_standing_name(aeshash_standing_of(algorithm)),
+                     "; back end: ", aeshash_backend(algorithm), ")");
         }
     }
 }
 
-bool provider_write_report(struct provider *provider, const struct selection *selection)
+bool provider_write_report(struct provider *provider)
 {
     struct text measure = {0};
-    write_strings(&measure, provider, selection);
+    write_strings(&measure, provider);
 
     const size_t size = measure.length + 1;
     struct text text = {host_allocate(&provider->host, size), size, 0};
     if (!text.bytes) {
         return false;
     }
-    write_strings(&text, provider, selection);
+    write_strings(&text, provider);
     return true;
 }

@@ -1,4 +1,4 @@
-/* Byte order and wiping. */
+/* Byte order, sizes and wiping. */
 #ifndef AESHASH_BYTES_H
 #define AESHASH_BYTES_H
 
@@ -50,6 +50,11 @@ static inline void store_le64(uint8_t *out, uint64_t value)
 static inline void store_be64(uint8_t *out, uint64_t value)
 {
     store_le64(out, __builtin_bswap64(value));
+}
+
+static inline size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
 }
 
 /* Zeroes memory even if it is never read again. */

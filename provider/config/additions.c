@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "aeshash.h"
 #include "config.h"
+#include "settings.h"
 
 #define PREFERENCE "?provider=aeshash"
 

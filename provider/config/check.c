@@ -7,8 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "aeshash.h"
 #include "config.h"
+#include "settings.h"
 
 static bool is_among(const char *key, const char *const names[])
 {

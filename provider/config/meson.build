@@ -10,7 +10,7 @@ config_library = static_library(
   'sections.c',
   c_args: ['-D_GNU_SOURCE', '-DAESHASH_VERSION="@0@"'.format(meson.project_version())],
   dependencies: libcrypto,
-  include_directories: core_includes,
+  include_directories: [core_includes, provider_includes],
   override_options: no_unity,
 )
 

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "core/text.h"
+#include "core/plan.h"
 #include "kernel/constants.h"
 #include "mode/lanes.h"
-#include "mode/mode.h"
+#include "text.h"
 
 #define ALGORITHM(id, name, mode, primitive, iv, lanes, size, ...)                                 \
     _Static_assert((size) <= (int)MAX_DIGEST_SIZE && (size) <= (int)OUTPUT_SIZE_##primitive &&     \
@@ -18,9 +18,9 @@
                                                                           "lanes.h");
 #include "core/algorithms.def"
 
-#define OWN .offer = OFFER_OWN
-#define OWN_WITHOUT(features) .offer = OFFER_OWN, .forgoes = (features)
-#define DROP_IN(setting, names) .offer = OFFER_##setting, .aliases = (names)
+#define OWN .aliases = NULL
+#define OWN_WITHOUT(features) .forgoes = (features)
+#define ALSO(names) .aliases = (names)
 
 const struct algorithm algorithms[ALGORITHM_COUNT] = {
 #define ALGORITHM(ID, NAME, MODE, PRIMITIVE, IV, LANES, SIZE, HMAC_BLOCK, STANDING, ANSWER, ...)   \
@@ -31,7 +31,7 @@ const struct algorithm algorithms[ALGORITHM_COUNT] = {
      .lanes = (LANES),                                                                             \
      .size = (SIZE),                                                                               \
      .hmac_block_size = (HMAC_BLOCK),                                                              \
-     .standing = STANDING_##STANDING,                                                              \
+     .standing = AESHASH_##STANDING,                                                               \
      .known_answer = UINT64_C(ANSWER),                                                             \
      __VA_ARGS__},
 #include "core/algorithms.def"
@@ -60,14 +60,47 @@ const struct algorithm *algorithm_find(const char *name)
     return NULL;
 }
 
-const char *standing_name(enum standing standing)
+const char *aeshash_standing_name(aeshash_standing standing)
 {
     static const char *const names[] = {
-        [STANDING_STANDARD] = "standard",
-        [STANDING_RECOMMENDED] = "recommended",
-        [STANDING_IDEAL_CIPHER] = "ideal-cipher",
-        [STANDING_RESEARCH] = "research",
-        [STANDING_BROKEN] = "broken",
+        [AESHASH_STANDARD] = "standard",
+        [AESHASH_RECOMMENDED] = "recommended",
+        [AESHASH_IDEAL_CIPHER] = "ideal-cipher",
+        [AESHASH_RESEARCH] = "research",
+        [AESHASH_BROKEN] = "broken",
     };
-    return names[standing];
+    return (unsigned)standing <= AESHASH_BROKEN ? names[standing] : NULL;
+}
+
+int aeshash_list(size_t index, const char **name, aeshash_standing *standing)
+{
+    if (!name || !standing) {
+        return AESHASH_ERROR_NULL;
+    }
+    if (index >= ALGORITHM_COUNT) {
+        return AESHASH_ERROR_UNKNOWN_ALGORITHM;
+    }
+    *name = algorithms[index].name;
+    *standing = algorithms[index].standing;
+    return AESHASH_OK;
+}
+
+const char *aeshash_name(const aeshash_algorithm *algorithm)
+{
+    return algorithm ? algorithm->plan.algorithm->name : NULL;
+}
+
+aeshash_standing aeshash_standing_of(const aeshash_algorithm *algorithm)
+{
+    return algorithm ? algorithm->plan.algorithm->standing : AESHASH_BROKEN;
+}
+
+size_t aeshash_size(const aeshash_algorithm *algorithm)
+{
+    return algorithm ? algorithm->plan.algorithm->size : 0;
+}
+
+size_t aeshash_block_size(const aeshash_algorithm *algorithm)
+{
+    return algorithm ? algorithm->plan.algorithm->hmac_block_size : 0;
 }

@@ -1,8 +1,8 @@
-/* Every digest. The rows are in algorithms.def. */
+/* Every algorithm. The rows are in algorithms.def. */
 #ifndef AESHASH_CORE_REGISTRY_H
 #define AESHASH_CORE_REGISTRY_H
 
-#include "mode/algorithm.h"
+#include "mode/mode.h"
 
 enum algorithm_id {
 #define ALGORITHM(id, ...) ALGORITHM_##id,
@@ -15,17 +15,23 @@ extern const struct algorithm algorithms[ALGORITHM_COUNT];
 /* By any of its names, in any letter case. NULL if there is none. */
 const struct algorithm *algorithm_find(const char *name);
 
-const char *standing_name(enum standing standing);
-
 static inline enum algorithm_id algorithm_id(const struct algorithm *algorithm)
 {
     return (enum algorithm_id)(algorithm - algorithms);
 }
 
-/* Whether OpenSSL has this digest too, under the same names. */
-static inline bool algorithm_is_drop_in(const struct algorithm *algorithm)
+static inline bool algorithm_is_merkle(const struct algorithm *algorithm)
 {
-    return algorithm->offer != OFFER_OWN;
+    return algorithm->mode->merkle != NULL;
+}
+
+/* Whether it is SHA-2 as the standard has it, under any name. */
+static inline bool algorithm_is_plain_sha2(const struct algorithm *algorithm)
+{
+    const enum primitive_id primitive = algorithm->primitive->id;
+
+    return algorithm->mode == &chain_mode &&
+           (primitive == PRIMITIVE_SHA256 || primitive == PRIMITIVE_SHA512);
 }
 
 #endif

@@ -1,5 +1,7 @@
-#include "core/saved_state.h"
-
+/* A context in mid-message as bytes, alike on every machine. docs/saved-state.md has the formats.
+ */
+#include "core/context.h"
+#include "core/plan.h"
 #include "core/registry.h"
 #include "mode/chain.h"
 
@@ -8,10 +10,18 @@ static const char own_magic[] = "aeshash";
 enum { LATEST_VERSION = 2 };
 enum { VERSION_AT = 7, NAME_AT = 8, LENGTH_AT = 40, OWN_HEADER = 48, CRC_SIZE = 4 };
 
-/* OpenSSL's format for SHA-2: the header, the state, two words of bit count, and the buffer. */
-enum { MAGIC_SIZE = 8, DIGEST_SIZE_AT = 8, BUFFERED_AT = 12, OPENSSL_HEADER = 16 };
+/*
+ * The common format, for SHA-2 under its standard names: the header, the state, two words of bit
+ * count, and the buffer. It is OpenSSL's, so that either can continue the other's message.
+ */
+enum { MAGIC_SIZE = 8, DIGEST_SIZE_AT = 8, BUFFERED_AT = 12, COMMON_HEADER = 16 };
 
-static const char *openssl_magic(const struct algorithm *algorithm)
+static bool has_common_format(const struct algorithm *algorithm)
+{
+    return algorithm->aliases != NULL;
+}
+
+static const char *common_magic(const struct algorithm *algorithm)
 {
     return algorithm->primitive->id == PRIMITIVE_SHA256 ? "SHA256v1" : "SHA512v1";
 }
@@ -21,12 +31,17 @@ static size_t sha2_word_size(const struct algorithm *algorithm)
     return state_size_of(algorithm) / 8;
 }
 
-size_t saved_state_size(const struct algorithm *algorithm)
+static size_t saved_state_size(const struct algorithm *algorithm)
 {
-    const size_t frame = algorithm_is_drop_in(algorithm)
-                             ? OPENSSL_HEADER + 2 * sha2_word_size(algorithm)
+    const size_t frame = has_common_format(algorithm)
+                             ? COMMON_HEADER + 2 * sha2_word_size(algorithm)
                              : OWN_HEADER + CRC_SIZE;
     return frame + algorithm->mode->saved_size(algorithm);
+}
+
+size_t aeshash_saved_size(const aeshash_algorithm *algorithm)
+{
+    return algorithm ? saved_state_size(algorithm->plan.algorithm) : 0;
 }
 
 /* CRC-32 as in zlib. Bit by bit, because the bytes are secret and must not index a table. */
@@ -43,7 +58,7 @@ static uint32_t crc32_of(const uint8_t *bytes, size_t size)
     return ~crc;
 }
 
-/* Our SHA-2 state has big-endian words, and OpenSSL saves little-endian ones. */
+/* Our SHA-2 state has big-endian words, and the common format has little-endian ones. */
 static void copy_swapping_words(uint8_t *to, const uint8_t *from, const struct algorithm *algorithm)
 {
     for (size_t i = 0; i < state_size_of(algorithm); i++) {
@@ -52,131 +67,134 @@ static void copy_swapping_words(uint8_t *to, const uint8_t *from, const struct a
 }
 
 /* Both writers get zeroed memory, and leave out the buffer's stale bytes. */
-static void save_own(const struct hash *hash, uint8_t *out)
+static void save_own(const aeshash_context *context, uint8_t *out)
 {
-    const struct algorithm *algorithm = hash_algorithm(hash);
+    const struct algorithm *algorithm = algorithm_of(context);
     const size_t checked = saved_state_size(algorithm) - CRC_SIZE;
 
     memcpy(out, own_magic, VERSION_AT);
     out[VERSION_AT] = algorithm->mode->saved_version;
     memcpy(out + NAME_AT, algorithm->name, strlen(algorithm->name) + 1);
-    store_be64(out + LENGTH_AT, hash->length);
-    algorithm->mode->save(hash, out + OWN_HEADER);
+    store_be64(out + LENGTH_AT, context->length);
+    algorithm->mode->save(context, out + OWN_HEADER);
     store_be32(out + checked, crc32_of(out, checked));
 }
 
-static void save_openssl(const struct hash *hash, uint8_t *out)
+static void save_common(const aeshash_context *context, uint8_t *out)
 {
-    const struct algorithm *algorithm = hash_algorithm(hash);
-    const size_t buffered = hash->length % stripe_size_of(algorithm);
-    const uint8_t *chain = HASH_MEMORY(hash);
-    uint8_t *count = out + OPENSSL_HEADER + state_size_of(algorithm);
+    const struct algorithm *algorithm = algorithm_of(context);
+    const size_t buffered = context->length % stripe_size_of(algorithm);
+    const uint8_t *chain = MODE_MEMORY(context);
+    uint8_t *count = out + COMMON_HEADER + state_size_of(algorithm);
 
-    memcpy(out, openssl_magic(algorithm), MAGIC_SIZE);
+    memcpy(out, common_magic(algorithm), MAGIC_SIZE);
     store_le32(out + DIGEST_SIZE_AT, (uint32_t)algorithm->size);
     store_le32(out + BUFFERED_AT, (uint32_t)buffered);
-    copy_swapping_words(out + OPENSSL_HEADER, chain, algorithm);
-    store_le64(count, 8 * hash->length);
+    copy_swapping_words(out + COMMON_HEADER, chain, algorithm);
+    store_le64(count, 8 * context->length);
     memcpy(count + 2 * sha2_word_size(algorithm), chain + state_size_of(algorithm), buffered);
 }
 
-enum hash_status hash_save(const struct hash *hash, uint8_t *out, size_t room)
+int aeshash_save(const aeshash_context *context, void *out, size_t room)
 {
-    const size_t size = saved_state_size(hash_algorithm(hash));
+    const int error = out ? context_check_update(context, NULL, 0) : AESHASH_ERROR_NULL;
 
-    if (hash->finished) {
-        return HASH_ALREADY_FINAL;
+    if (error) {
+        return error;
     }
+
+    const size_t size = saved_state_size(algorithm_of(context));
     if (room < size) {
-        return HASH_OUTPUT_TOO_SMALL;
+        return AESHASH_ERROR_NO_ROOM;
     }
     memset(out, 0, size);
-    if (algorithm_is_drop_in(hash_algorithm(hash))) {
-        save_openssl(hash, out);
+    if (has_common_format(algorithm_of(context))) {
+        save_common(context, out);
     } else {
-        save_own(hash, out);
+        save_own(context, out);
     }
-    return HASH_OK;
+    return AESHASH_OK;
 }
 
 /* Whose state this is, from a header that is there in full. */
-static enum hash_status identify(const struct algorithm *algorithm, const uint8_t *in)
+static int identify(const struct algorithm *algorithm, const uint8_t *in)
 {
     const bool is_own = memcmp(in, own_magic, VERSION_AT) == 0;
-    const bool is_openssl = memcmp(in, "SHA", 3) == 0;
+    const bool is_common = memcmp(in, "SHA", 3) == 0;
 
-    if (!is_own && !is_openssl) {
-        return HASH_STATE_DAMAGED;
+    if (!is_own && !is_common) {
+        return AESHASH_ERROR_STATE_DAMAGED;
     }
-    if (algorithm_is_drop_in(algorithm)) {
+    if (has_common_format(algorithm)) {
         /* SHA-224 and SHA-384 share the magic, and differ in size. */
-        return memcmp(in, openssl_magic(algorithm), MAGIC_SIZE) == 0 &&
+        return memcmp(in, common_magic(algorithm), MAGIC_SIZE) == 0 &&
                        load_le32(in + DIGEST_SIZE_AT) == algorithm->size
-                   ? HASH_OK
-                   : HASH_STATE_OF_OTHER_DIGEST;
+                   ? AESHASH_OK
+                   : AESHASH_ERROR_OTHER_ALGORITHM;
     }
     if (is_own && (in[VERSION_AT] == 0 || in[VERSION_AT] > LATEST_VERSION)) {
-        return HASH_STATE_UNKNOWN_VERSION;
+        return AESHASH_ERROR_STATE_VERSION;
     }
     if (!is_own || strncmp((const char *)in + NAME_AT, algorithm->name, MAX_NAME_SIZE) != 0) {
-        return HASH_STATE_OF_OTHER_DIGEST;
+        return AESHASH_ERROR_OTHER_ALGORITHM;
     }
-    return in[VERSION_AT] == algorithm->mode->saved_version ? HASH_OK : HASH_STATE_UNKNOWN_VERSION;
+    return in[VERSION_AT] == algorithm->mode->saved_version ? AESHASH_OK
+                                                            : AESHASH_ERROR_STATE_VERSION;
 }
 
-static enum hash_status restore_own(struct hash *hash, const uint8_t *in, size_t size)
+static int restore_own(aeshash_context *context, const uint8_t *in, size_t size)
 {
     const uint64_t length = load_be64(in + LENGTH_AT);
     const size_t checked = size - CRC_SIZE;
 
-    if (load_be32(in + checked) != crc32_of(in, checked) || length > HASH_MAX_LENGTH) {
-        return HASH_STATE_DAMAGED;
+    if (load_be32(in + checked) != crc32_of(in, checked) || length > MAX_MESSAGE_LENGTH) {
+        return AESHASH_ERROR_STATE_DAMAGED;
     }
 
-    const size_t used = hash_algorithm(hash)->mode->restore(hash, length, in + OWN_HEADER);
+    const size_t used = algorithm_of(context)->mode->restore(context, length, in + OWN_HEADER);
     if (used == 0) {
-        return HASH_STATE_DAMAGED;
+        return AESHASH_ERROR_STATE_DAMAGED;
     }
-    hash_begin_at(hash, length, used);
-    return HASH_OK;
+    context_begin_at(context, length, used);
+    return AESHASH_OK;
 }
 
-static enum hash_status restore_openssl(struct hash *hash, const uint8_t *in)
+static int restore_common(aeshash_context *context, const uint8_t *in)
 {
-    const struct algorithm *algorithm = hash_algorithm(hash);
-    const uint8_t *count = in + OPENSSL_HEADER + state_size_of(algorithm);
+    const struct algorithm *algorithm = algorithm_of(context);
+    const uint8_t *count = in + COMMON_HEADER + state_size_of(algorithm);
     const uint8_t *buffer = count + 2 * sha2_word_size(algorithm);
     const uint64_t bits = load_le64(count);
 
     if (bits % 8 != 0 || load_le32(in + BUFFERED_AT) != bits / 8 % stripe_size_of(algorithm)) {
-        return HASH_STATE_DAMAGED;
+        return AESHASH_ERROR_STATE_DAMAGED;
     }
     if (buffer > count + sizeof bits && load_le64(count + sizeof bits) != 0) {
-        return HASH_MESSAGE_TOO_LONG;
+        return AESHASH_ERROR_TOO_LONG;
     }
 
-    uint8_t *chain = HASH_MEMORY(hash);
-    copy_swapping_words(chain, in + OPENSSL_HEADER, algorithm);
+    uint8_t *chain = MODE_MEMORY(context);
+    copy_swapping_words(chain, in + COMMON_HEADER, algorithm);
     memcpy(chain + state_size_of(algorithm), buffer, stripe_size_of(algorithm));
-    hash_begin_at(hash, bits / 8, stripes_memory_size(algorithm));
-    return HASH_OK;
+    context_begin_at(context, bits / 8, stripes_memory_size(algorithm));
+    return AESHASH_OK;
 }
 
-enum hash_status hash_restore(struct hash *hash, const uint8_t *in, size_t size)
+int aeshash_restore(aeshash_context *context, const void *saved, size_t size)
 {
-    const struct algorithm *algorithm = hash_algorithm(hash);
-
-    if (!in) {
-        return HASH_NULL_POINTER;
+    if (!context || !saved) {
+        return AESHASH_ERROR_NULL;
     }
-    const enum hash_status status =
-        size < OWN_HEADER ? HASH_STATE_WRONG_SIZE : identify(algorithm, in);
-    if (status != HASH_OK) {
+
+    const struct algorithm *algorithm = algorithm_of(context);
+    const uint8_t *in = saved;
+    const int status = size < OWN_HEADER ? AESHASH_ERROR_STATE_SIZE : identify(algorithm, in);
+    if (status != AESHASH_OK) {
         return status;
     }
     if (size != saved_state_size(algorithm)) {
-        return HASH_STATE_WRONG_SIZE;
+        return AESHASH_ERROR_STATE_SIZE;
     }
-    return algorithm_is_drop_in(algorithm) ? restore_openssl(hash, in)
-                                           : restore_own(hash, in, size);
+    return has_common_format(algorithm) ? restore_common(context, in)
+                                        : restore_own(context, in, size);
 }

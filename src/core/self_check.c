@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/hash.h"
+#include "core/context.h"
 #include "mode/chain.h"
 #include "mode/lanes.h"
 
@@ -74,9 +74,53 @@ static void run_lanes(const struct kernel *kernel, const struct primitive *primi
     }
 }
 
+/*
+ * A kernel of any width takes the sixteen streams round and round. Returns whether each stream
+ * ended alike every time.
+ */
+static bool run_many(const struct kernel *kernel, const struct primitive *primitive,
+                     uint8_t *const states[], const uint8_t *const blocks[])
+{
+    uint8_t results[MAX_STREAMS][MAX_DIGEST_SIZE];
+    uint8_t *to[MAX_STREAMS];
+    const uint8_t *from[MAX_STREAMS];
+    const uint8_t *round_blocks[MAX_STREAMS];
+    bool alike = true;
+    size_t count = 0;
+
+    for (; count < CHECKED_STREAMS; count += kernel->width) {
+        for (size_t i = count; i < count + kernel->width; i++) {
+            to[i] = results[i];
+            from[i] = states[i % CHECKED_STREAMS];
+            round_blocks[i] = blocks[i % CHECKED_STREAMS];
+        }
+        kernel->many(to + count, from + count, round_blocks + count, CHECK_BLOCKS_OF_SIXTEEN, 0,
+                     expanded_padding(primitive, 0));
+    }
+    for (size_t i = 0; i < count; i++) {
+        memcpy(states[i % CHECKED_STREAMS], results[i], primitive->state_size);
+        alike &= memcmp(results[i], results[i % CHECKED_STREAMS], primitive->state_size) == 0;
+    }
+    return alike;
+}
+
+/* One ending, which stops within a vector and leaves others empty. */
+static bool pads_rightly(const struct kernel *kernel, const uint8_t *pattern)
+{
+    enum { SIZE = 77 };
+    uint8_t expected[MAX_PADDED_ENDING] = {[SIZE] = PADDING_MARK};
+    uint8_t padded[MAX_PADDED_ENDING + PAD_OVERRUN];
+
+    memcpy(expected, pattern, SIZE);
+    store_be64(expected + sizeof expected - sizeof(uint64_t), 8 * MAX_MESSAGE_LENGTH);
+    memset(padded, PADDING_MARK, sizeof padded);
+    kernel->pad(padded, 0, sizeof expected, &(struct ending){pattern, SIZE, MAX_MESSAGE_LENGTH}, 1);
+    return memcmp(padded, expected, sizeof expected) == 0;
+}
+
 /* The answer is the same however many streams the kernel takes at once. */
-static uint64_t run_sixteen_streams(const struct kernel *kernel, const struct primitive *primitive,
-                                    size_t lanes)
+static bool check_sixteen_streams(const struct kernel *kernel, const struct primitive *primitive,
+                                  size_t lanes)
 {
     uint8_t pattern[2 * CHECKED_STREAMS + CHECK_BLOCKS_OF_SIXTEEN * MAX_BLOCK_SIZE];
     uint8_t memory[CHECKED_STREAMS * MAX_CHAIN_STATE_SIZE];
@@ -92,14 +136,12 @@ static uint64_t run_sixteen_streams(const struct kernel *kernel, const struct pr
         for (size_t i = 0; i + lanes <= CHECKED_STREAMS; i += lanes) {
             run_lanes(kernel, primitive, lanes, states + i, blocks + i);
         }
-    } else {
-        for (size_t i = 0; i < CHECKED_STREAMS; i += kernel->width) {
-            kernel->many(states + i, blocks + i, CHECK_BLOCKS_OF_SIXTEEN, 0,
-                         expanded_padding(primitive, 0));
-        }
+    } else if (!run_many(kernel, primitive, states, blocks) || !pads_rightly(kernel, pattern)) {
+        return false;
     }
     return self_check_fingerprint(FINGERPRINT_START, memory,
-                                  CHECKED_STREAMS * primitive->state_size);
+                                  CHECKED_STREAMS * primitive->state_size) ==
+           primitive->answer_for_sixteen;
 }
 
 bool self_check_kernel(const struct kernel *kernel, size_t lanes)
@@ -108,25 +150,25 @@ bool self_check_kernel(const struct kernel *kernel, size_t lanes)
 
     return kernel->shape == SHAPE_STREAM
                ? run_one_stream(kernel, primitive) == primitive->answer_for_one
-               : run_sixteen_streams(kernel, primitive, lanes) == primitive->answer_for_sixteen;
+               : check_sixteen_streams(kernel, primitive, lanes);
 }
 
 bool self_check_algorithm(const struct plan *plan, void *scratch)
 {
     const struct algorithm *algorithm = plan->algorithm;
-    struct hash *hash = scratch;
+    aeshash_context *context = scratch;
     uint8_t period[PERIOD];
     uint8_t out[MAX_DIGEST_SIZE];
 
     write_pattern(period, PERIOD);
-    hash_create(hash, plan);
-    hash_init(hash);
+    context_place(context, plan);
+    aeshash_reset(context);
     for (size_t left = algorithm->mode->check_length, size; left > 0; left -= size) {
         size = left < PERIOD ? left : PERIOD;
-        hash_update(hash, period, size);
+        aeshash_update(context, period, size);
     }
-    const bool finished = hash_final(hash, out, sizeof out) == HASH_OK;
-    hash_wipe(hash);
+    const bool finished = aeshash_final(context, out) == AESHASH_OK;
+    context_wipe(context);
     return finished && self_check_fingerprint(FINGERPRINT_START, out, algorithm->size) ==
                            algorithm->known_answer;
 }

@@ -22,8 +22,8 @@ uint64_t self_check_fingerprint(uint64_t fingerprint, const uint8_t *bytes, size
 bool self_check_kernel(const struct kernel *kernel, size_t lanes);
 
 /*
- * Whether the digest as a whole, over its mode's check_length bytes, gives algorithms.def's answer.
- * `scratch` has plan->hash_size bytes.
+ * Whether the algorithm as a whole, over its mode's check_length bytes, gives algorithms.def's
+ * answer. `scratch` has plan->context_size bytes.
  */
 bool self_check_algorithm(const struct plan *plan, void *scratch);
 

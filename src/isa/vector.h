@@ -23,6 +23,8 @@
  *
  * Those with real vectors:
  *   vec_blend16(from_a, a, b)      if HAS_BLEND16: a select of 16-bit words, by constant bits
+ *   vec_load_part(p, at, size)     if HAS_PARTIAL_LOAD: from byte `at` of a string of under 256
+ *                                  bytes, with zeros past its end, where nothing is read
  *   vec_gather(p)                  block i from p[i]
  *   vec_gather_pair(a, b, p)       likewise, and block i of b from the 16 bytes after those
  *   vec_scatter(p, a)              block i to p[i]

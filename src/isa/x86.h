@@ -51,6 +51,25 @@ INLINE vec vec_repeat(const void *in)
     return REPEAT_BLOCK(_mm_loadu_si128(in));
 }
 
+#ifdef __AVX512BW__
+#define HAS_PARTIAL_LOAD
+#define EIGHT_FROM(n) (n), (n) + 1, (n) + 2, (n) + 3, (n) + 4, (n) + 5, (n) + 6, (n) + 7
+#define COUNTING_FROM(n)                                                                           \
+    EIGHT_FROM(n), EIGHT_FROM((n) + 8), EIGHT_FROM((n) + 16), EIGHT_FROM((n) + 24)
+
+INLINE vec vec_load_part(const uint8_t *in, size_t at, size_t size)
+{
+    _Alignas(64) static const uint8_t offsets[256] = {
+        COUNTING_FROM(0),   COUNTING_FROM(32),  COUNTING_FROM(64),  COUNTING_FROM(96),
+        COUNTING_FROM(128), COUNTING_FROM(160), COUNTING_FROM(192), COUNTING_FROM(224)};
+
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): C has no pointer that far past the string. */
+    const void *const address = (const void *)((uintptr_t)in + at);
+    return OP(maskz_loadu_epi8)(
+        OP(cmpgt_epu8_mask)(OP(set1_epi8)((char)size), vec_load(offsets + at)), address);
+}
+#endif
+
 #if VECTOR_BYTES > 16
 INLINE __m256i load_halves(const void *low, const void *high)
 {

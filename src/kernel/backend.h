@@ -72,7 +72,7 @@ enum {
     KERNEL(id, SHAPE_STREAM, .width = 1, .stream = (function), .expanded = (on_expanded))
 #define LANES_KERNEL(id, streams, function)                                                        \
     KERNEL(id, SHAPE_LANES, .width = (streams), .lanes = (function))
-#define MANY_KERNEL(id, streams, function)                                                         \
-    KERNEL(id, SHAPE_MANY, .width = (streams), .many = (function))
+#define MANY_KERNEL(id, streams, function, to_pad)                                                 \
+    KERNEL(id, SHAPE_MANY, .width = (streams), .many = (function), .pad = (to_pad))
 
 #endif

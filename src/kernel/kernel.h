@@ -13,7 +13,8 @@
 
 enum shape { SHAPE_STREAM, SHAPE_LANES, SHAPE_MANY, SHAPE_COUNT };
 
-enum { MAX_LANES = 16 };
+/* The most lanes in a tree, and the most streams in a kernel for separate addresses. */
+enum { MAX_LANES = 16, MAX_STREAMS = 32 };
 
 typedef void stream_fn(uint8_t *state, const uint8_t *blocks, size_t count);
 
@@ -27,12 +28,30 @@ typedef void expanded_fn(uint8_t *state, const void *schedule);
 typedef void lanes_fn(uint8_t *state, const uint8_t *stripes, size_t count, size_t lanes);
 
 /*
- * As many streams as the kernel's width, each at addresses of its own. A stream may be listed more
- * than once. With each block, the one `ahead` bytes on is prefetched. If `padding` is not NULL,
- * all streams then take that block from expanded_padding().
+ * As many streams as the kernel's width, each at addresses of its own. Stream i goes from the state
+ * at from[i] to a state at to[i]. All is read before anything is written, so the addresses may
+ * repeat or overlap. With each block, the one `ahead` bytes on is prefetched. If `padding` is not
+ * NULL, all streams then take that block from expanded_padding().
  */
-typedef void many_fn(uint8_t *const states[], const uint8_t *const blocks[], size_t count,
-                     size_t ahead, const void *padding);
+typedef void many_fn(uint8_t *const to[], const uint8_t *const from[],
+                     const uint8_t *const blocks[], size_t count, size_t ahead,
+                     const void *padding);
+
+/* The last bytes of a message of SHA-2. */
+struct ending {
+    const uint8_t *bytes; /* never NULL */
+    size_t size;
+    uint64_t length; /* of the whole message */
+};
+
+enum { PADDING_MARK = 0x80, MAX_PADDED_ENDING = 256, PAD_OVERRUN = 64 };
+
+/*
+ * Copies `count` endings to places that are `stride` bytes apart, and pads each to `size` bytes.
+ * It may write PAD_OVERRUN bytes more. Requires: the padding fits, and size <= MAX_PADDED_ENDING.
+ */
+typedef void pad_fn(uint8_t *out, size_t stride, size_t size, const struct ending endings[],
+                    size_t count);
 
 struct kernel {
     const char *backend; /* the build that it comes from; NULL ends a list */
@@ -46,6 +65,7 @@ struct kernel {
         many_fn *many;
     };
     expanded_fn *expanded; /* optional, beside `stream` */
+    pad_fn *pad;           /* always beside `many` */
 };
 
 /* A list of kernels from each build of each source in this folder, then NULL. */

@@ -40,7 +40,14 @@ parts = {
   'sha256_fed': ['sha256_fed.c', ['-DSHA2_BITS=256'] + keep_order],
 }
 foreach bits : ['256', '512']
-  foreach kind, order : {'lanes': [], 'many': [], 'single': [], 'sms': [], 'streams': best_order}
+  foreach kind, order : {
+    'lanes': [],
+    'many': [],
+    'many_streams': best_order,
+    'single': [],
+    'sms': [],
+    'streams': best_order,
+  }
     parts += {f'sha@bits@_@kind@': [f'sha2_@kind@.c', [f'-DSHA2_BITS=@bits@'] + order]}
   endforeach
 endforeach
@@ -83,7 +90,7 @@ if host_machine.cpu_family() == 'x86_64'
     ['shani-avx512-256', ['sha256_fed'], sha + avx512 + w256],
     ['shani-avx512-128', ['sha256_fed'], sha + avx512 + w128],
     ['shani-avx2', ['sha256_fed'], sha + ['-mavx2', '-DCLEAN_UPPER_HALVES'] + w256],
-    ['shani', ['sha256_streams'], sha + ['-mssse3']],
+    ['shani', ['sha256_streams', 'sha256_many_streams'], sha + ['-mssse3']],
 
     ['avx512', lanes + many, avx512 + w512],
     ['avx512-short-chain', lanes + many, avx512 + w512 + short_chain],
@@ -113,8 +120,8 @@ elif host_machine.cpu_family() == 'aarch64' and host_machine.endian() == 'little
   rows += [
     ['arm-aes', ['aes_chains', 'aes_trees'], crypto + ['-DBACKEND_USES=CPU_AES']],
     ['arm-aes', ['aes_clmul'], crypto + ['-DBACKEND_USES=CPU_AES|CPU_CLMUL']],
-    ['arm-sha2', ['sha256_streams'], crypto + ['-DBACKEND_USES=CPU_SHA256']],
-    ['arm-sha512', ['sha512_streams'], sha3 + ['-DBACKEND_USES=CPU_SHA512']],
+    ['arm-sha2', ['sha256_streams', 'sha256_many_streams'], crypto + ['-DBACKEND_USES=CPU_SHA256']],
+    ['arm-sha512', ['sha512_streams', 'sha512_many_streams'], sha3 + ['-DBACKEND_USES=CPU_SHA512']],
     ['neon', ['sha256_lanes', 'sha256_many'], w128],
     ['sms-neon', sms, w128],
   ]

@@ -17,7 +17,7 @@ static NOINLINE void compress_group(uint8_t *state, const uint8_t *in, size_t co
         UNROLLED (t, BLOCK_WORDS) {
             w[t] = words_load(in + t * row_size);
         }
-        compress_sliced_block(working, chained, w);
+        compress_sliced_block(&working, &chained, &w);
     }
     state_store(state, working, row_size);
     words_leave();

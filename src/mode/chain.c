@@ -90,18 +90,9 @@ INLINE void pad_chain(const struct plan *plan, uint8_t *state, uint64_t length)
     kernel->stream(state, buffer, 1);
 }
 
-/* By 16 bytes, as kernels store: one wider load would stall on those stores. */
-INLINE void copy_as_stored(uint8_t *to, const uint8_t *from, size_t size)
+void chain_pad(const struct plan *plan, uint8_t *chain, uint64_t length)
 {
-    size_t at = 0;
-
-    for (; at + 16 <= size; at += 16) {
-        memcpy(to + at, from + at, 16);
-        force_to_memory(to); /* or the compiler makes one call of the loop */
-    }
-    if (at < size) {
-        memcpy(to + at, from + at, size - at);
-    }
+    pad_chain(plan, chain, length);
 }
 
 INLINE const uint8_t *output_of(const struct plan *plan, advance_fn *advance, size_t lanes,
@@ -151,22 +142,40 @@ void chain_finish(const struct plan *plan, uint8_t *chain, uint64_t length, uint
     }
 }
 
-static size_t start_chain(struct hash *hash)
+void chain_hash_after(const struct plan *plan, const struct prefix *prefix, const uint8_t *input,
+                      size_t size, uint8_t *out)
 {
-    const struct algorithm *algorithm = hash->plan->algorithm;
+    const struct primitive *primitive = plan->algorithm->primitive;
+    const size_t buffered = (size_t)prefix->length & (primitive->block_size - 1);
+    _Alignas(32) uint8_t chain[MAX_CHAIN_SIZE];
 
-    memcpy(HASH_MEMORY(hash), algorithm->iv, algorithm->primitive->state_size);
+    copy_as_stored(chain, prefix->state, primitive->state_size);
+    if (buffered > 0) {
+        copy_as_stored(chain + primitive->state_size, prefix->buffer, primitive->block_size);
+    }
+    if (size > 0) {
+        absorb_blocks(plan, chain, prefix->length, input, size);
+    }
+    chain_finish(plan, chain, prefix->length + size, out);
+    wipe(chain, primitive->state_size + primitive->block_size);
+}
+
+static size_t start_chain(aeshash_context *context)
+{
+    const struct algorithm *algorithm = context->plan->algorithm;
+
+    memcpy(MODE_MEMORY(context), algorithm->iv, algorithm->primitive->state_size);
     return stripes_memory_size(algorithm);
 }
 
-static void absorb_chain(struct hash *hash, const uint8_t *input, size_t size)
+static void absorb_chain(aeshash_context *context, const uint8_t *input, size_t size)
 {
-    absorb_blocks(hash->plan, HASH_MEMORY(hash), hash->length, input, size);
+    absorb_blocks(context->plan, MODE_MEMORY(context), context->length, input, size);
 }
 
-static void finish_chain(struct hash *hash, uint8_t *out)
+static void finish_chain(aeshash_context *context, uint8_t *out)
 {
-    chain_finish(hash->plan, HASH_MEMORY(hash), hash->length, out);
+    chain_finish(context->plan, MODE_MEMORY(context), context->length, out);
 }
 
 const struct mode chain_mode = {

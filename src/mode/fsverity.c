@@ -20,19 +20,19 @@ static size_t fsverity_size(const struct algorithm *algorithm)
     return sizeof(struct fsverity);
 }
 
-static struct tree_parameters get_parameters(const struct hash *hash)
+static struct tree_parameters get_parameters(const aeshash_context *context)
 {
-    const struct fsverity *verity = HASH_MEMORY(hash);
+    const struct fsverity *verity = MODE_MEMORY(context);
 
-    /* A hash that has had no init has no memory to read. */
-    return hash->used > 0
+    /* Before a context's first reset, its memory holds nothing to read. */
+    return context->started
                ? (struct tree_parameters){verity->tree.block_size, verity->salt, verity->salt_size}
                : (struct tree_parameters){DEFAULT_TREE_BLOCK, verity->salt, 0};
 }
 
-static void set_parameters(struct hash *hash, const struct tree_parameters *parameters)
+static void set_parameters(aeshash_context *context, const struct tree_parameters *parameters)
 {
-    struct fsverity *verity = HASH_MEMORY(hash);
+    struct fsverity *verity = MODE_MEMORY(context);
     const size_t size = parameters->salt_size;
 
     if (size > 0) {
@@ -40,63 +40,62 @@ static void set_parameters(struct hash *hash, const struct tree_parameters *para
     }
     memset(verity->salt + size, 0, MAX_SALT_SIZE - size);
     verity->salt_size = (uint8_t)size;
-    merkle_start(hash->plan, &verity->tree, parameters);
+    merkle_start(context->plan, &verity->tree, parameters);
     verity->batches.waiting[0] = verity->batches.waiting[1] = verity->batches.used = 0;
 }
 
-static size_t start_fsverity(struct hash *hash)
+static size_t start_fsverity(aeshash_context *context)
 {
-    set_parameters(hash, &(struct tree_parameters){.block_size = DEFAULT_TREE_BLOCK});
+    set_parameters(context, &(struct tree_parameters){.block_size = DEFAULT_TREE_BLOCK});
     return FIXED_SIZE;
 }
 
 /* A short message keeps out of the second batch, or each copy and wipe would span the first. */
-static struct merkle_call begin_call(struct hash *hash, size_t size)
+static struct merkle_call begin_call(aeshash_context *context, size_t size)
 {
-    struct fsverity *verity = HASH_MEMORY(hash);
-    const int levels = hash->length + size < DATA_BATCH ? 1 : BATCHED_LEVELS;
+    struct fsverity *verity = MODE_MEMORY(context);
+    const int levels = context->length + size < DATA_BATCH ? 1 : BATCHED_LEVELS;
 
-    return (struct merkle_call){hash->plan, &verity->tree, &verity->batches, levels, size};
+    return (struct merkle_call){context->plan, &verity->tree, &verity->batches, levels, size};
 }
 
-static void end_call(struct hash *hash, const struct merkle_call *call)
+static void end_call(aeshash_context *context, const struct merkle_call *call)
 {
-    hash->used = FIXED_SIZE + call->batches->used;
+    context->used = FIXED_SIZE + call->batches->used;
 }
 
-static void absorb_fsverity(struct hash *hash, const uint8_t *input, size_t size)
+static void absorb_fsverity(aeshash_context *context, const uint8_t *input, size_t size)
 {
-    const struct merkle_call call = begin_call(hash, size);
+    const struct merkle_call call = begin_call(context, size);
 
     merkle_append(&call, 0, input, size);
-    end_call(hash, &call);
+    end_call(context, &call);
 }
 
-static void hash_leaf_blocks(const struct hash *hash, const uint8_t *blocks, size_t count,
+static void hash_leaf_blocks(const aeshash_context *context, const uint8_t *blocks, size_t count,
                              uint8_t *leaves)
 {
-    const struct merkle *tree = &((const struct fsverity *)HASH_MEMORY(hash))->tree;
+    const struct merkle *tree = &((const struct fsverity *)MODE_MEMORY(context))->tree;
 
-    merkle_hash_blocks(hash->plan, tree, count * tree->block_size, blocks, count, leaves);
+    merkle_hash_blocks(context->plan, tree, count * tree->block_size, blocks, count, leaves);
 }
 
-static void append_leaves(struct hash *hash, const uint8_t *leaves, size_t count)
+static void append_leaves(aeshash_context *context, const uint8_t *leaves, size_t count)
 {
-    const struct merkle_call call = begin_call(hash, 0);
+    const struct merkle_call call = begin_call(context, 0);
 
     merkle_flush(&call, 0);
-    merkle_append(&call, 1, leaves, count * hash->plan->algorithm->size);
-    end_call(hash, &call);
+    merkle_append(&call, 1, leaves, count * context->plan->algorithm->size);
+    end_call(context, &call);
 }
 
 /* The kernel's struct fsverity_descriptor. */
-static void finish_fsverity(struct hash *hash, uint8_t *out)
+static void finish_fsverity(aeshash_context *context, uint8_t *out)
 {
     enum { VERSION = 1, LENGTH_AT = 8, ROOT_AT = 16, SALT_AT = 80, DESCRIPTOR_SIZE = 256 };
-    const struct algorithm *algorithm = hash->plan->algorithm;
-    const struct fsverity *verity = HASH_MEMORY(hash);
-    const struct merkle_call call = begin_call(hash, 0);
-    uint8_t chain[MAX_CHAIN_SIZE];
+    const struct algorithm *algorithm = context->plan->algorithm;
+    const struct fsverity *verity = MODE_MEMORY(context);
+    const struct merkle_call call = begin_call(context, 0);
     uint8_t descriptor[DESCRIPTOR_SIZE] = {
         VERSION,
         algorithm->primitive->id == PRIMITIVE_SHA256 ? 1 : 2,
@@ -104,18 +103,16 @@ static void finish_fsverity(struct hash *hash, uint8_t *out)
         verity->salt_size,
     };
 
-    store_le64(descriptor + LENGTH_AT, hash->length);
-    if (hash->length > 0) {
-        memcpy(descriptor + ROOT_AT, merkle_root(&call, hash->length), algorithm->size);
+    store_le64(descriptor + LENGTH_AT, context->length);
+    if (context->length > 0) {
+        memcpy(descriptor + ROOT_AT, merkle_root(&call, context->length), algorithm->size);
     }
     memcpy(descriptor + SALT_AT, verity->salt, MAX_SALT_SIZE);
-    end_call(hash, &call);
+    end_call(context, &call);
 
-    memcpy(chain, algorithm->iv, algorithm->primitive->state_size);
-    chain_absorb(hash->plan, chain, 0, descriptor, sizeof descriptor);
-    chain_finish(hash->plan, chain, sizeof descriptor, out);
+    chain_hash_after(context->plan, &(struct prefix){.state = algorithm->iv}, descriptor,
+                     sizeof descriptor, out);
     wipe(descriptor, sizeof descriptor);
-    wipe(chain, sizeof chain);
 }
 
 static size_t saved_fsverity_size(const struct algorithm *algorithm)
@@ -124,12 +121,12 @@ static size_t saved_fsverity_size(const struct algorithm *algorithm)
 }
 
 /* What waits is hashed into a copy of the tree, so that the result does not show the batching. */
-static void save_fsverity(const struct hash *hash, uint8_t *out)
+static void save_fsverity(const aeshash_context *context, uint8_t *out)
 {
-    const struct algorithm *algorithm = hash->plan->algorithm;
-    const struct fsverity *verity = HASH_MEMORY(hash);
+    const struct algorithm *algorithm = context->plan->algorithm;
+    const struct fsverity *verity = MODE_MEMORY(context);
     struct merkle tree = verity->tree;
-    const struct merkle_call call = {.plan = hash->plan, .tree = &tree};
+    const struct merkle_call call = {.plan = context->plan, .tree = &tree};
 
     for (int level = BATCHED_LEVELS - 1; level >= 0; level--) {
         merkle_append(&call, level, merkle_waiting(&verity->batches, level),
@@ -148,19 +145,19 @@ static void save_fsverity(const struct hash *hash, uint8_t *out)
     wipe(&tree, sizeof tree);
 }
 
-static size_t restore_fsverity(struct hash *hash, uint64_t length, const uint8_t *in)
+static size_t restore_fsverity(aeshash_context *context, uint64_t length, const uint8_t *in)
 {
-    const struct algorithm *algorithm = hash->plan->algorithm;
+    const struct algorithm *algorithm = context->plan->algorithm;
     const size_t chain_size = stripes_memory_size(algorithm);
     const int log_size = in[0];
     const struct tree_parameters parameters = {log_size < 64 ? UINT64_C(1) << log_size : 0,
                                                in + SAVED_SALT_AT, in[SAVED_SALT_SIZE_AT]};
-    struct fsverity *verity = HASH_MEMORY(hash);
+    struct fsverity *verity = MODE_MEMORY(context);
 
-    if (check_tree_parameters(&parameters) != HASH_OK) {
+    if (check_tree_parameters(&parameters) != AESHASH_OK) {
         return 0;
     }
-    set_parameters(hash, &parameters);
+    set_parameters(context, &parameters);
     for (int level = 0; level < MERKLE_LEVELS; level++) {
         struct merkle_level *open = &verity->tree.levels[level];
         open->filled = (uint32_t)(length & (parameters.block_size - 1));

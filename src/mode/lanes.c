@@ -35,11 +35,11 @@ INLINE void fill_with_iv(size_t unit, const struct algorithm *tree, uint8_t *sta
     }
 }
 
-static size_t start_lanes(struct hash *hash)
+static size_t start_lanes(aeshash_context *context)
 {
-    const struct algorithm *tree = hash->plan->algorithm;
+    const struct algorithm *tree = context->plan->algorithm;
 
-    WITH_CONSTANT_UNIT(fill_with_iv, tree, HASH_MEMORY(hash));
+    WITH_CONSTANT_UNIT(fill_with_iv, tree, MODE_MEMORY(context));
     return stripes_memory_size(tree);
 }
 
@@ -52,13 +52,13 @@ static void advance_lanes(const struct plan *plan, uint8_t *state, const uint8_t
         ->lanes(state, stripes, divide_by_power(size, stripe_size_of(tree)), tree->lanes);
 }
 
-static void absorb_lanes(struct hash *hash, const uint8_t *input, size_t size)
+static void absorb_lanes(aeshash_context *context, const uint8_t *input, size_t size)
 {
-    const struct algorithm *tree = hash->plan->algorithm;
-    uint8_t *state = HASH_MEMORY(hash);
+    const struct algorithm *tree = context->plan->algorithm;
+    uint8_t *state = MODE_MEMORY(context);
 
-    absorb_stripes(advance_lanes, hash->plan, stripe_size_of(tree), state,
-                   state + state_size_of(tree), hash->length, input, size);
+    absorb_stripes(advance_lanes, context->plan, stripe_size_of(tree), state,
+                   state + state_size_of(tree), context->length, input, size);
 }
 
 /* Puts the length into the last 8 bytes of the blocks of lanes `first` to `end - 1`. */
@@ -165,18 +165,18 @@ INLINE void join(size_t unit, const struct algorithm *tree, uint8_t *restrict jo
     }
 }
 
-static void finish_lanes(struct hash *hash, uint8_t *out)
+static void finish_lanes(aeshash_context *context, uint8_t *out)
 {
-    const struct plan *plan = hash->plan;
+    const struct plan *plan = context->plan;
     const struct algorithm *tree = plan->algorithm;
     const size_t joined_size = tree->lanes * tree->size;
-    uint8_t *state = HASH_MEMORY(hash);
+    uint8_t *state = MODE_MEMORY(context);
     struct {
         uint8_t grid[MAX_JOINED_SIZE];
         uint8_t joined[MAX_JOINED_SIZE];
     } lanes;
 
-    WITH_CONSTANT_UNIT(pad_lanes, tree, plan, state, state + state_size_of(tree), hash->length);
+    WITH_CONSTANT_UNIT(pad_lanes, tree, plan, state, state + state_size_of(tree), context->length);
     const uint8_t *grid = chain_output(plan, advance_lanes, tree->lanes, state, lanes.grid);
     WITH_CONSTANT_UNIT(join, tree, lanes.joined, grid);
 

@@ -5,14 +5,15 @@
 static void advance_alone(const struct plan *plan, const struct streams *streams, size_t i)
 {
     const size_t state_size = plan->algorithm->primitive->state_size;
+    uint8_t chain[MAX_CHAIN_SIZE];
 
-    chain_advance(plan, streams->states[i], streams->blocks[i], streams->size);
+    copy_as_stored(chain, streams->from[i], state_size);
+    chain_advance(plan, chain, streams->blocks[i], streams->size);
     if (streams->length > 0) {
-        uint8_t chain[MAX_CHAIN_SIZE];
-        memcpy(chain, streams->states[i], state_size);
-        chain_finish(plan, chain, streams->length, streams->states[i]);
-        wipe(chain, state_size);
+        chain_pad(plan, chain, streams->length);
     }
+    copy_as_stored(streams->to[i], chain, state_size);
+    wipe(chain, MAX_DIGEST_SIZE);
 }
 
 void many_advance(const struct plan *plan, struct streams *streams)
@@ -31,11 +32,12 @@ void many_advance(const struct plan *plan, struct streams *streams)
         }
         /* Spare lanes repeat a stream, and so store the same state again. */
         for (size_t spare = count; spare < first + kernel->width; spare++) {
-            streams->states[spare] = streams->states[first];
+            streams->to[spare] = streams->to[first];
+            streams->from[spare] = streams->from[first];
             streams->blocks[spare] = streams->blocks[first];
         }
-        kernel->many(streams->states + first, streams->blocks + first, blocks, streams->ahead,
-                     padding);
+        kernel->many(streams->to + first, streams->from + first, streams->blocks + first, blocks,
+                     streams->ahead, padding);
         first += kernel->width;
     }
 }

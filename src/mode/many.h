@@ -1,24 +1,35 @@
-/* Deals any number of SHA-2 streams out to the kernels of a plan. */
+/* Deals SHA-2 streams that advance in step out to the kernels of a plan. */
 #ifndef AESHASH_MODE_MANY_H
 #define AESHASH_MODE_MANY_H
 
+#include "bytes.h"
 #include "mode/algorithm.h"
 
 /* Streams that all take the same number of bytes, in whole blocks. */
 struct streams {
-    size_t count; /* at most MAX_LANES */
+    size_t count; /* At most MAX_STREAMS. */
     size_t size;
-    size_t call_size; /* all that the caller was handed, by which the policy goes */
-    size_t ahead;     /* as in many_fn */
+    size_t call_size; /* All that the caller was handed, by which the policy goes. */
+    size_t ahead;     /* As in many_fn. */
 
     /* If not 0, the streams end here and are padded. expanded_padding() must have this length. */
     uint64_t length;
 
-    /* The entries past `count` are scratch. */
-    uint8_t *states[2 * MAX_LANES];
-    const uint8_t *blocks[2 * MAX_LANES];
+    /* As in many_fn, but a stream may overwrite only its own input and that of earlier streams. */
+    uint8_t *to[MAX_STREAMS + MAX_LANES];
+    const uint8_t *from[MAX_STREAMS + MAX_LANES];
+    const uint8_t *blocks[MAX_STREAMS + MAX_LANES];
 };
 
+/* Uses the entries past `count` as scratch. */
 void many_advance(const struct plan *plan, struct streams *streams);
+
+/* How many of `most` streams a call of this size should hash at once. 1 if no kernel pays. */
+static inline size_t many_width(const struct plan *plan, size_t call_size, size_t most)
+{
+    const struct kernel *kernel = ladder_pick(&plan->ladders[SHAPE_MANY], call_size, most);
+
+    return kernel ? least(kernel->width, most) : 1;
+}
 
 #endif

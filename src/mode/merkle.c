@@ -4,11 +4,6 @@
 #include "mode/chain.h"
 #include "mode/many.h"
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 void merkle_start(const struct plan *plan, struct merkle *tree,
                   const struct tree_parameters *parameters)
 {
@@ -35,7 +30,7 @@ struct blocks {
 
 /*
  * Hashes what is taken of the blocks that have waited, and then of the new ones. A SHA-2 state is
- * its digest, so each stream runs in the place of its result.
+ * its digest, so each stream ends in the place of its result.
  */
 static void hash_batch(const struct plan *plan, const struct merkle *tree, size_t call_size,
                        struct blocks waited, struct blocks fresh, uint8_t *digests)
@@ -50,7 +45,8 @@ static void hash_batch(const struct plan *plan, const struct merkle *tree, size_
     streams.ahead = waited.taken > 0 ? 0 : least(fresh.count - fresh.taken, MAX_LANES) * block_size;
     streams.length = tree->prefix_size + block_size;
     for (size_t i = 0; i < streams.count; i++) {
-        streams.states[i] = memcpy(digests + i * digest_size, tree->primed, digest_size);
+        streams.from[i] = tree->primed;
+        streams.to[i] = digests + i * digest_size;
         streams.blocks[i] = i < waited.taken ? waited.first + i * block_size
                                              : fresh.first + (i - waited.taken) * block_size;
     }
@@ -157,13 +153,19 @@ void merkle_flush(const struct merkle_call *call, int level)
     }
 }
 
-/* As many blocks as the call's kernel takes at once. More would push each other out of cache. */
+/*
+ * As many blocks as the call's kernel takes at once, rounded up to a power of two. More would push
+ * each other out of cache.
+ */
 static size_t batch_size(const struct merkle_call *call, int level)
 {
-    const struct kernel *kernel =
-        ladder_pick(&call->plan->ladders[SHAPE_MANY], call->size, MAX_LANES);
+    const size_t width = many_width(call->plan, call->size, MAX_LANES);
+    size_t blocks = 1;
 
-    return least((kernel ? kernel->width : 1) * (size_t)call->tree->block_size, batch_room(level));
+    while (blocks < width) {
+        blocks *= 2;
+    }
+    return least(blocks * call->tree->block_size, batch_room(level));
 }
 
 /* Bytes wait only from the start of a block. The blocks that complete a batch are not copied. */

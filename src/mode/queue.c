@@ -10,10 +10,8 @@ static uint32_t bit_of(int lane)
 
 void queue_init(struct queue *queue, const struct plan *plan)
 {
-    const struct kernel *widest = plan->ladders[SHAPE_MANY].rungs[0].kernel;
-
     queue->plan = plan;
-    queue->lane_count = widest ? (int)widest->width : 1;
+    queue->lane_count = (int)many_width(plan, SIZE_MAX, MAX_LANES);
     queue->begun = queue->fed = queue->busy = queue->done = 0;
 }
 
@@ -114,7 +112,7 @@ static void hash_alone(const struct plan *plan, struct queue_lane *lane)
     }
 }
 
-/* Whether the fed lanes are all there is to hash, and too few for any kernel. */
+/* Whether the fed lanes are all there is to context, and too few for any kernel. */
 static bool fed_lanes_are_alone(const struct queue *queue)
 {
     size_t count = 0;
@@ -153,7 +151,7 @@ static void step(struct queue *queue)
     streams.size = SIZE_MAX;
     for (uint32_t left = queue->busy; left; left &= left - 1) {
         struct queue_lane *lane = &queue->lanes[__builtin_ctz(left)];
-        streams.states[streams.count] = lane->chain;
+        streams.from[streams.count] = streams.to[streams.count] = lane->chain;
         streams.blocks[streams.count++] = lane->run;
         streams.call_size += lane->run_size;
         streams.size = lane->run_size < streams.size ? lane->run_size : streams.size;

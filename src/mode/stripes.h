@@ -59,7 +59,7 @@ static inline size_t stripes_memory_size(const struct algorithm *algorithm)
     return state_size_of(algorithm) + stripe_size_of(algorithm);
 }
 
-void stripes_save(const struct hash *hash, uint8_t *out);
-size_t stripes_restore(struct hash *hash, uint64_t length, const uint8_t *in);
+void stripes_save(const aeshash_context *context, uint8_t *out);
+size_t stripes_restore(aeshash_context *context, uint64_t length, const uint8_t *in);
 
 #endif

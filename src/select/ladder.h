@@ -6,7 +6,7 @@
 
 #include "kernel/kernel.h"
 
-enum { MAX_RUNGS = 4 };
+enum { MAX_RUNGS = 5 };
 
 struct rung {
     const struct kernel *kernel;
@@ -16,6 +16,12 @@ struct rung {
 /* The kernel for the largest calls comes first. The last rung is all zeros, and takes any call. */
 struct ladder {
     struct rung rungs[MAX_RUNGS + 1];
+};
+
+/* The names of back ends that a rule led to, but that failed the vetting. Each is here once. */
+struct failures {
+    const char *backends[8];
+    size_t count;
 };
 
 /* NULL only in a ladder for many messages, where there are too few: one stream takes those. */

@@ -53,21 +53,34 @@ static bool is_reachable(const struct ladder *ladder, const struct rule *rule)
 
 static bool passes(struct selection *selection, const struct kernel *kernel, size_t lanes)
 {
-    for (int i = 0; i < selection->verdict_count; i++) {
-        if (selection->verdicts[i].kernel == kernel && selection->verdicts[i].lanes == lanes) {
-            return selection->verdicts[i].passed;
+    for (int i = 0; i < selection->vetting_count; i++) {
+        if (selection->vettings[i].kernel == kernel && selection->vettings[i].lanes == lanes) {
+            return selection->vettings[i].passed;
         }
     }
 
     const bool passed = !selection->vet || selection->vet(kernel, lanes);
-    if (selection->verdict_count < COUNT_OF(selection->verdicts)) {
-        selection->verdicts[selection->verdict_count++] =
-            (struct verdict){kernel, (uint32_t)lanes, passed};
+    if (selection->vetting_count < COUNT_OF(selection->vettings)) {
+        selection->vettings[selection->vetting_count++] =
+            (struct vetting){kernel, (uint32_t)lanes, passed};
     }
     return passed;
 }
 
-bool select_ladder(struct ladder *ladder, struct selection *selection, const struct need *need)
+static void add_failure(struct failures *failures, const char *backend)
+{
+    for (size_t i = 0; i < failures->count; i++) {
+        if (strcmp(failures->backends[i], backend) == 0) {
+            return;
+        }
+    }
+    if (failures->count < COUNT_OF(failures->backends)) {
+        failures->backends[failures->count++] = backend;
+    }
+}
+
+bool select_ladder(struct ladder *ladder, struct failures *failures, struct selection *selection,
+                   const struct need *need)
 {
     const struct kernel *candidates[MAX_CANDIDATES + 1];
     int count = 0;
@@ -82,6 +95,8 @@ bool select_ladder(struct ladder *ladder, struct selection *selection, const str
         const struct kernel *kernel = kernel_named(candidates, rule->backend);
         if (kernel && passes(selection, kernel, need->lanes)) {
             ladder->rungs[count++] = (struct rung){kernel, rule->least_bytes, rule->least_messages};
+        } else if (kernel) {
+            add_failure(failures, kernel->backend);
         }
     }
     return need->shape == SHAPE_MANY || ladder_pick(ladder, 0, 0);

@@ -16,7 +16,8 @@ struct need {
 /* Whether a kernel gives right results, on this many lanes if it takes any. */
 typedef bool vet_fn(const struct kernel *kernel, size_t lanes);
 
-struct verdict {
+/* The result of vetting a kernel, kept so that it runs only once. */
+struct vetting {
     const struct kernel *kernel;
     uint32_t lanes;
     bool passed;
@@ -27,17 +28,18 @@ struct selection {
     struct cpu cpu;
     const struct kernel *const *kernels; /* as built_kernels */
     vet_fn *vet;                         /* if NULL, no kernel is run */
-    int verdict_count;
-    struct verdict verdicts[128];
+    int vetting_count;
+    struct vetting vettings[128];
 };
 
 /* Whether the kernel can do the job on a CPU with these features, whatever the policy says. */
 bool kernel_serves(const struct kernel *kernel, const struct need *need, cpu_features features);
 
 /*
- * Fills the ladder from the rules that apply, leaving out kernels that fail the vetting. Returns
- * false if that leaves some call without a kernel.
+ * Fills the ladder from the rules that apply. A kernel that fails the vetting is left out, and is
+ * added to `failures`. Returns false if that leaves some call without a kernel.
  */
-bool select_ladder(struct ladder *ladder, struct selection *selection, const struct need *need);
+bool select_ladder(struct ladder *ladder, struct failures *failures, struct selection *selection,
+                   const struct need *need);
 
 #endif

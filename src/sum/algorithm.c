@@ -15,14 +15,15 @@ static struct slot {
 
 void algorithms_start(const struct tree_parameters *tree)
 {
-    const struct raw_settings raw = {.cpu_disable_variable = getenv(CPU_DISABLE_VARIABLE)};
-    struct settings settings;
+    char bytes[320] = "";
+    struct text problem = {bytes, sizeof bytes, 0};
+    const uint32_t disabled =
+        embed_parse_features(&problem, CPU_DISABLE_VARIABLE, getenv(CPU_DISABLE_VARIABLE));
 
-    settings_parse(&settings, &raw);
-    if (settings.problem[0] != '\0') {
-        die(NULL, "%s", settings.problem);
+    if (problem.length > 0) {
+        die(NULL, "%s", bytes);
     }
-    plan_start_selection(&selection, settings.disabled);
+    plan_start_selection(&selection, cpu_detect(), disabled);
     tree_parameters = tree;
 }
 
@@ -33,14 +34,14 @@ static bool make(struct method *algorithm, const struct algorithm *digest)
     if (!plan_make(plan, digest, &selection)) {
         return false;
     }
-    algorithm->has_queue = plan_add_queue(plan, &selection);
+    algorithm->has_queue = algorithm_is_plain_sha2(digest);
     algorithm->tree = algorithm_is_merkle(digest) ? tree_parameters : NULL;
-    for (int i = 0; plan_fallback(&selection, digest, i); i++) {
+    for (int i = 0; aeshash_failed_backend(as_public(plan), (size_t)i); i++) {
         complain(tag_of(digest), "the back end %s failed its self-check, and is not used",
-                 plan_fallback(&selection, digest, i));
+                 aeshash_failed_backend(as_public(plan), (size_t)i));
     }
 
-    void *scratch = reallocate(NULL, plan->hash_size);
+    void *scratch = reallocate(NULL, plan->context_size);
     const bool works = self_check_algorithm(plan, scratch);
     free(scratch);
     return works;
@@ -68,13 +69,13 @@ static void print_row(const char *name, const char *standing, const char *backen
 void algorithms_list(void)
 {
     print_row("Digest", "Standing", "Back end");
-    for (enum standing standing = STANDING_STANDARD; standing <= STANDING_BROKEN; standing++) {
+    for (aeshash_standing standing = AESHASH_STANDARD; standing <= AESHASH_BROKEN; standing++) {
         for (const struct algorithm *digest = algorithms; digest < algorithms + ALGORITHM_COUNT;
              digest++) {
             if (digest->standing == standing) {
                 const struct method *algorithm = algorithm_for(digest);
 
-                print_row(tag_of(digest), standing_name(standing),
+                print_row(tag_of(digest), aeshash_standing_name(standing),
                           algorithm ? plan_backend(&algorithm->plan) : "none");
             }
         }

@@ -2,7 +2,7 @@
 #ifndef AESHASH_SUM_ALGORITHM_H
 #define AESHASH_SUM_ALGORITHM_H
 
-#include "aeshash.h"
+#include "sum/core.h"
 
 /* Constant once made, so threads share it. */
 struct method {

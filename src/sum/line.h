@@ -2,7 +2,7 @@
 #ifndef AESHASH_SUM_LINE_H
 #define AESHASH_SUM_LINE_H
 
-#include "aeshash.h"
+#include "sum/core.h"
 
 /* In an escaped name, each of these bytes is written as a backslash and its letter. */
 #define ESCAPED_BYTES "\\\n\r"

@@ -8,7 +8,7 @@ enum { USUAL_PIECE_SIZE = 128 * 1024 };
 bool single_init(struct single *single)
 {
     single->busy = false;
-    single->hash = malloc(plan_largest_hash_size());
+    single->hash = malloc(embed_scratch_size());
     return single->hash != NULL;
 }
 
@@ -18,10 +18,10 @@ void single_free(struct single *single)
 }
 
 /* The core refuses only what the command never asks for, but a refusal must not pass unseen. */
-static void expect_success(struct single *single, enum hash_status status)
+static void expect_success(struct single *single, int status)
 {
-    if (status != HASH_OK) {
-        input_end(&single->input, status == HASH_MESSAGE_TOO_LONG ? EFBIG : EINVAL);
+    if (status != AESHASH_OK) {
+        input_end(&single->input, status == AESHASH_ERROR_TOO_LONG ? EFBIG : EINVAL);
     }
 }
 
@@ -32,8 +32,8 @@ void single_begin(struct single *single, const struct input *input)
     single->busy = true;
     single->input = *input;
     single->piece_size = USUAL_PIECE_SIZE;
-    hash_create(single->hash, &algorithm->plan);
-    hash_init(single->hash);
+    context_place(single->hash, &algorithm->plan);
+    aeshash_reset(single->hash);
     if (algorithm->tree) {
         const size_t block_for_each_lane = MAX_LANES * (size_t)algorithm->tree->block_size;
 
@@ -49,12 +49,12 @@ struct job *single_advance(struct single *single)
     struct input *input = &single->input;
     const size_t size = input_read(input, single->piece, single->piece_size);
 
-    expect_success(single, hash_update(single->hash, single->piece, size));
+    expect_success(single, aeshash_update(single->hash, single->piece, size));
     if (!input->ended) {
         return NULL;
     }
-    expect_success(single, hash_final(single->hash, input->job->digest, MAX_DIGEST_SIZE));
-    hash_wipe(single->hash);
+    expect_success(single, aeshash_final(single->hash, input->job->digest));
+    context_wipe(single->hash);
     single->busy = false;
     return input_close(input);
 }

@@ -9,7 +9,7 @@ enum { MAX_PIECE_SIZE = MAX_LANES * MAX_TREE_BLOCK };
 struct single {
     bool busy;
     struct input input;
-    struct hash *hash;
+    aeshash_context *hash;
     size_t piece_size; /* a power of two, and whole blocks of a tree */
     _Alignas(CACHE_LINE) uint8_t piece[MAX_PIECE_SIZE];
 };

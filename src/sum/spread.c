@@ -53,7 +53,8 @@ static size_t hash_chunk(const struct spread *spread, int chunk, uint8_t *piece,
         if (pread(file->input.descriptor, piece, size, offset) != (ssize_t)size) {
             return 0;
         }
-        hash_leaves(file->hash, piece, blocks, leaves + count * algorithm->plan.algorithm->size);
+        aeshash_fsverity_leaves(file->hash, piece, blocks,
+                                leaves + count * algorithm->plan.algorithm->size);
     }
     return count;
 }
@@ -76,7 +77,7 @@ void spread_work(struct spread *spread, uint8_t *piece)
         if (chunk >= spread->chunks) {
             break;
         }
-        if (count > 0 && hash_append_leaves(spread->file->hash, leaves, count) == HASH_OK) {
+        if (count > 0 && aeshash_fsverity_append(spread->file->hash, leaves, count) == AESHASH_OK) {
             spread->appended++;
             progress_count_bytes(CHUNK_SIZE);
         } else {

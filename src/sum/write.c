@@ -63,9 +63,9 @@ bool write_list(const struct options *options)
     if (!run.algorithm) {
         die(tag_of(digest), "%s", error_text(ERROR_SELF_CHECK));
     }
-    if (digest->standing == STANDING_RESEARCH || digest->standing == STANDING_BROKEN) {
+    if (digest->standing == AESHASH_RESEARCH || digest->standing == AESHASH_BROKEN) {
         complain(NULL, "WARNING: %s has the standing '%s'; do not rely on it against tampering",
-                 tag_of(digest), standing_name(digest->standing));
+                 tag_of(digest), aeshash_standing_name(digest->standing));
     }
     for_each_operand(options, visit_operand, report);
     pool_drain();

@@ -2,7 +2,7 @@
 #ifndef AESHASH_TEST_ANSWERS_H
 #define AESHASH_TEST_ANSWERS_H
 
-#include "aeshash.h"
+#include "support/core.h"
 #include "support/openssl.h"
 
 /* A cmocka fixture: has the reference model hash the message, for the functions below. */

@@ -55,10 +55,10 @@ static void check_count(const struct subject *subject, uint64_t skipped, size_t 
     uint8_t expected[MAX_DIGEST_SIZE];
     uint8_t out[MAX_DIGEST_SIZE];
 
-    struct hash *hash = new_hash(&subject->plan);
+    aeshash_context *hash = new_hash(&subject->plan);
     hash->length = skipped;
-    assert_int_equal(hash_update(hash, pattern(), size), HASH_OK);
-    assert_int_equal(hash_final(hash, out, sizeof out), HASH_OK);
+    assert_int_equal(aeshash_update(hash, pattern(), size), AESHASH_OK);
+    assert_int_equal(aeshash_final(hash, out), AESHASH_OK);
     free(hash);
     (algorithm->lanes > 1 ? model_tree : model_chain)(algorithm, skipped, pattern(), size,
                                                       expected);
@@ -73,12 +73,12 @@ static void check_powers_of_two(const struct subject *subject, const void *argum
     const size_t stripe = stripe_size_of(subject->algorithm);
 
     (void)argument;
-    for (uint64_t power = stripe; power < HASH_MAX_LENGTH; power *= 2) {
+    for (uint64_t power = stripe; power < MAX_MESSAGE_LENGTH; power *= 2) {
         check_count(subject, power - stripe, stripe - 1 - random_below(stripe / 4));
         check_count(subject, power - stripe, stripe);
         check_count(subject, power - stripe, stripe + random_below(stripe));
     }
-    check_count(subject, HASH_MAX_LENGTH + 1 - stripe, stripe - 1);
+    check_count(subject, MAX_MESSAGE_LENGTH + 1 - stripe, stripe - 1);
 }
 
 TEST(lengths_around_each_power_of_two_and_at_the_limit)

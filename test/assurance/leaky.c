@@ -19,14 +19,22 @@ static void leak_by_index(uint8_t *state, const uint8_t *stripes, size_t count)
 }
 
 /* A many_fn may follow the pointers in its tables, but not go by what they point to. */
-static void leak_from_many(uint8_t *const states[], const uint8_t *const blocks[], size_t count,
-                           size_t ahead, const void *padding)
+static void leak_from_many(uint8_t *const to[], const uint8_t *const from[],
+                           const uint8_t *const blocks[], size_t count, size_t ahead,
+                           const void *padding)
 {
-    (void)ahead, (void)padding;
-    states[0][0] ^= blocks[0][count];
-    if (blocks[0][count] & 1) {
+    (void)count, (void)ahead, (void)padding;
+    to[0][0] = from[0][0] ^ blocks[0][0];
+    if (blocks[0][0] & 1) {
         table[0] = 1;
     }
+}
+
+static void leak_from_ending(uint8_t *out, size_t stride, size_t size,
+                             const struct ending endings[], size_t count)
+{
+    (void)stride, (void)size, (void)count;
+    out[0] = table[endings[0].bytes[0]];
 }
 
 /* Other kernels have no such tables. */
@@ -46,6 +54,7 @@ const struct kernel leaky_kernels[] = {
      .primitive = PRIMITIVE_SHA256,
      .shape = SHAPE_MANY,
      .width = 1,
-     .many = leak_from_many},
+     .many = leak_from_many,
+     .pad = leak_from_ending},
     {0},
 };

@@ -147,7 +147,7 @@ static void check_length(const struct algorithm *algorithm, size_t length)
         hash_slices(algorithm, length, other);
     } else if (algorithm_is_merkle(algorithm)) {
         hash_levels(algorithm, length, other);
-    } else if (algorithm->standing == STANDING_STANDARD) {
+    } else if (algorithm->standing == AESHASH_STANDARD) {
         hash_pieces(begin_oracle(algorithm), message, PERIOD, length, other);
     }
     assert_memory_equal(in_one, other, algorithm->size);

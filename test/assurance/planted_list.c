@@ -41,11 +41,12 @@ static void faulty_lanes(uint8_t *state, const uint8_t *stripes, size_t count, s
     spoil(state, lanes);
 }
 
-static void faulty_many(uint8_t *const states[], const uint8_t *const blocks[], size_t count,
-                        size_t ahead, const void *padding)
+static void faulty_many(uint8_t *const to[], const uint8_t *const from[],
+                        const uint8_t *const blocks[], size_t count, size_t ahead,
+                        const void *padding)
 {
-    sound.many(states, blocks, count, ahead, padding);
-    spoil(states[sound.width - 1], 1);
+    sound.many(to, from, blocks, count, ahead, padding);
+    spoil(to[sound.width - 1], 1);
 }
 
 /* Counts this kernel's functions off `ahead`, and spoils the one that finds it at zero. */

@@ -5,8 +5,8 @@
  */
 #include <valgrind/memcheck.h>
 
-#include "aeshash.h"
 #include "assurance/leaky.h"
+#include "support/core.h"
 #include "support/kernels.h"
 
 enum { MOST_STRIPES = 19, LONGEST = 700 << 10 };
@@ -35,13 +35,13 @@ static void hash_secret(const struct subject *subject, size_t first_part, size_t
     uint8_t out[MAX_DIGEST_SIZE];
 
     VALGRIND_MAKE_MEM_UNDEFINED(secret, length);
-    struct hash *hash = new_hash(&subject->plan);
-    assert_int_equal(hash_update(hash, secret, first_part), HASH_OK);
+    aeshash_context *hash = new_hash(&subject->plan);
+    assert_int_equal(aeshash_update(hash, secret, first_part), AESHASH_OK);
     if (first_part > 0) {
-        assert_int_equal(hash_save(hash, saved, sizeof saved), HASH_OK);
+        assert_int_equal(aeshash_save(hash, saved, sizeof saved), AESHASH_OK);
     }
-    assert_int_equal(hash_update(hash, secret + first_part, length - first_part), HASH_OK);
-    assert_int_equal(hash_final(hash, out, sizeof out), HASH_OK);
+    assert_int_equal(aeshash_update(hash, secret + first_part, length - first_part), AESHASH_OK);
+    assert_int_equal(aeshash_final(hash, out), AESHASH_OK);
     assert_undefined(out, subject->algorithm->size);
     free(hash);
 }

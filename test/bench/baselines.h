@@ -2,7 +2,7 @@
 #ifndef AESHASH_BENCH_BASELINES_H
 #define AESHASH_BENCH_BASELINES_H
 
-#include "aeshash.h"
+#include "support/core.h"
 
 /*
  * Changes a plan as `variant` says. That is a back end, which then takes every call, or:

@@ -16,7 +16,7 @@ struct batch {
 
     struct plan plan;
     struct queue queue;
-    struct hash *hash;
+    aeshash_context *hash;
     EVP_MD *md;
     EVP_MD_CTX *context;
     ipsec_hash_fn *ipsec;
@@ -54,9 +54,9 @@ static void hash_by_queue(struct batch *batch)
 static void hash_by_core(struct batch *batch)
 {
     for (size_t i = 0; i < batch->count; i++) {
-        hash_init(batch->hash);
-        hash_update(batch->hash, message_of(batch, i), batch->size);
-        hash_final(batch->hash, digest_of(batch, i), batch->digest_size);
+        aeshash_reset(batch->hash);
+        aeshash_update(batch->hash, message_of(batch, i), batch->size);
+        aeshash_final(batch->hash, digest_of(batch, i));
     }
 }
 
@@ -108,19 +108,17 @@ static struct batch *new_batch(const struct algorithm *algorithm, struct message
 
     require(batch, "allocating");
     start_selection(&selection);
-    require(plan_make(&batch->plan, algorithm, &selection) &&
-                plan_add_queue(&batch->plan, &selection),
-            "planning a queue");
+    require(plan_make(&batch->plan, algorithm, &selection), "planning a queue");
     batch->messages = messages.bytes;
     batch->size = messages.chunk;
     batch->count = messages.size / messages.chunk;
     batch->digest_size = algorithm->size;
     batch->digests = calloc(batch->count, algorithm->size);
-    batch->hash = malloc(batch->plan.hash_size);
+    batch->hash = malloc(batch->plan.context_size);
     batch->md = EVP_MD_fetch(NULL, algorithm->name, "provider=default");
     batch->context = EVP_MD_CTX_new();
     require(batch->digests && batch->hash && batch->md && batch->context, algorithm->name);
-    hash_create(batch->hash, &batch->plan);
+    context_place(batch->hash, &batch->plan);
     return batch;
 }
 

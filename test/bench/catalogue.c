@@ -32,12 +32,13 @@ static const char *const shape_names[SHAPE_COUNT] = {
 
 void start_selection(struct selection *selection)
 {
-    const struct raw_settings raw = {.cpu_disable_variable = getenv(CPU_DISABLE_VARIABLE)};
-    struct settings settings;
+    char bytes[512] = "";
+    struct text problem = {bytes, sizeof bytes, 0};
+    const uint32_t disabled =
+        embed_parse_features(&problem, CPU_DISABLE_VARIABLE, embed_cpu_disable_variable());
 
-    settings_parse(&settings, &raw);
-    require(!*settings.problem, settings.problem);
-    plan_start_selection(selection, settings.disabled);
+    require(problem.length == 0, bytes);
+    plan_start_selection(selection, cpu_detect(), disabled);
 }
 
 static const char *inner_name(const struct algorithm *algorithm)
@@ -67,7 +68,7 @@ void print_catalogue(void)
          algorithm++) {
         const struct need need = plan_need(algorithm, algorithm->mode->shape);
 
-        printf("%s %s %zu %s %s", algorithm->name, standing_name(algorithm->standing),
+        printf("%s %s %zu %s %s", algorithm->name, aeshash_standing_name(algorithm->standing),
                algorithm->primitive->block_size, shape_names[need.shape], inner_name(algorithm));
         print_kernels(&need, selection.cpu.features);
         printf("\n");

@@ -2,7 +2,7 @@
 #ifndef AESHASH_BENCH_CATALOGUE_H
 #define AESHASH_BENCH_CATALOGUE_H
 
-#include "aeshash.h"
+#include "support/core.h"
 
 /* As the provider starts one, so AESHASH_CPU_DISABLE counts. */
 void start_selection(struct selection *selection);

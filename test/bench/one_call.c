@@ -24,8 +24,8 @@ static void call_between_marks(const struct kernel *kernel, const struct algorit
 {
     const size_t stripes = divide_by_power(size, stripe_size_of(algorithm));
     const size_t share = size / kernel->width;
-    uint8_t *states[MAX_LANES];
-    const uint8_t *blocks[MAX_LANES];
+    uint8_t *states[MAX_STREAMS];
+    const uint8_t *blocks[MAX_STREAMS];
 
     for (size_t i = 0; i < kernel->width; i++) {
         states[i] = state + i * algorithm->size;
@@ -37,7 +37,8 @@ static void call_between_marks(const struct kernel *kernel, const struct algorit
     } else if (kernel->shape == SHAPE_LANES) {
         kernel->lanes(state, message, stripes, algorithm->lanes);
     } else {
-        kernel->many(states, blocks, divide_by_power(share, stripe_size_of(algorithm)), 0, NULL);
+        kernel->many(states, (const uint8_t *const *)states, blocks,
+                     divide_by_power(share, stripe_size_of(algorithm)), 0, NULL);
     }
     trace_mark();
 }

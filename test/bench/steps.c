@@ -60,7 +60,7 @@ int main(int argc, char *argv[])
     const struct algorithm *algorithm = argc > 3 ? algorithm_find(argv[1]) : NULL;
     const size_t size = algorithm ? strtoul(argv[2], NULL, 10) : 0;
 
-    require(algorithm && algorithm->standing == STANDING_STANDARD &&
+    require(algorithm && algorithm->standing == AESHASH_STANDARD &&
                 size >= algorithm->primitive->block_size && size <= sizeof message,
             "reading the arguments");
 

@@ -23,7 +23,7 @@ struct subject {
         } evp;
         struct {
             struct plan plan;
-            struct hash *hash;
+            aeshash_context *hash;
         } core;
         struct {
             void (*init)(void *hasher);
@@ -62,11 +62,11 @@ static void run_core(void *argument, size_t times)
     struct subject *subject = argument;
 
     while (times--) {
-        hash_init(subject->core.hash);
+        aeshash_reset(subject->core.hash);
         EACH_CHUNK (subject->message, in, size) {
-            hash_update(subject->core.hash, in, size);
+            aeshash_update(subject->core.hash, in, size);
         }
-        hash_final(subject->core.hash, subject->out, sizeof subject->out);
+        aeshash_final(subject->core.hash, subject->out);
     }
 }
 
@@ -158,10 +158,10 @@ static void hash_start(struct subject *subject, uint8_t out[MAX_DIGEST_SIZE])
     const size_t most = 64 << 10;
     const struct message message = subject->message;
 
-    hash_create(subject->core.hash, &subject->core.plan);
-    hash_init(subject->core.hash);
-    hash_update(subject->core.hash, message.bytes, message.size < most ? message.size : most);
-    hash_final(subject->core.hash, out, MAX_DIGEST_SIZE);
+    context_place(subject->core.hash, &subject->core.plan);
+    aeshash_reset(subject->core.hash);
+    aeshash_update(subject->core.hash, message.bytes, message.size < most ? message.size : most);
+    aeshash_final(subject->core.hash, out);
 }
 
 static const char *plan_core(struct subject *subject, const char *name, const char *variant)
@@ -175,7 +175,8 @@ static const char *plan_core(struct subject *subject, const char *name, const ch
     require(algorithm && plan_make(plan, algorithm, &selection), name);
 
     /* Aligned, so that no back end gains from where its state happens to lie. */
-    subject->core.hash = aligned_alloc(CACHE_LINE, (plan->hash_size / CACHE_LINE + 1) * CACHE_LINE);
+    subject->core.hash =
+        aligned_alloc(CACHE_LINE, (plan->context_size / CACHE_LINE + 1) * CACHE_LINE);
     require(subject->core.hash, "allocating");
     hash_start(subject, expected);
     vary_plan(plan, variant, selection.cpu.features);

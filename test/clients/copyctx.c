@@ -1,6 +1,6 @@
 /* A host that knows copyctx copies a hash into another without allocating. */
-#include "aeshash.h"
 #include "clients/hashing.h"
+#include "support/core.h"
 
 static unsigned allocations;
 

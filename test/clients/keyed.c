@@ -2,8 +2,8 @@
 #include <openssl/core_names.h>
 #include <openssl/kdf.h>
 
-#include "aeshash.h"
 #include "reference/reference.h"
+#include "support/core.h"
 #include "support/openssl.h"
 
 /* Empty, short, and on both sides of each block size, past which HMAC hashes its key. */

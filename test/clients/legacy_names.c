@@ -4,8 +4,8 @@
 #include <openssl/objects.h>
 #include <unistd.h>
 
-#include "aeshash.h"
 #include "clients/hashing.h"
+#include "support/core.h"
 
 #define TAKEN "LP231"
 

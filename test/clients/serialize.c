@@ -1,6 +1,6 @@
 /* Saved states through OpenSSL 4's own calls, and exchanged with its own SHA-2. */
-#include "aeshash.h"
 #include "clients/hashing.h"
+#include "support/core.h"
 
 /* Weak, so that this file builds with every OpenSSL. */
 __attribute__((weak)) int EVP_MD_CTX_serialize(EVP_MD_CTX *ctx, unsigned char *out, size_t *outlen);

@@ -22,11 +22,12 @@ static void ask_model(const struct example *example, uint8_t *out)
                        example->tree.salt, example->tree.salt_size, message, example->length, out);
 }
 
-static void finish(const struct subject *subject, const struct example *example, struct hash *hash)
+static void finish(const struct subject *subject, const struct example *example,
+                   aeshash_context *hash)
 {
     uint8_t out[MAX_DIGEST_SIZE];
 
-    assert_int_equal(hash_final(hash, out, subject->algorithm->size), HASH_OK);
+    assert_int_equal(aeshash_final(hash, out), AESHASH_OK);
     assert_digest(subject, example->length, out, example->expected);
     free(hash);
 }
@@ -34,9 +35,9 @@ static void finish(const struct subject *subject, const struct example *example,
 static void check_whole(const struct subject *subject, const void *argument)
 {
     const struct example *example = argument;
-    struct hash *hash = new_tree_hash(&subject->plan, &example->tree);
+    aeshash_context *hash = new_tree_hash(&subject->plan, &example->tree);
 
-    assert_int_equal(hash_update(hash, message, example->length), HASH_OK);
+    assert_int_equal(aeshash_update(hash, message, example->length), AESHASH_OK);
     finish(subject, example, hash);
 }
 
@@ -79,52 +80,53 @@ TEST(the_tools_vectors_match_on_every_kernel_and_on_the_model)
 }
 
 /* A copy or a saved state must replace all of this. */
-static struct hash *used_hash(const struct plan *plan)
+static aeshash_context *used_hash(const struct plan *plan)
 {
-    struct hash *hash = new_tree_hash(plan, &(struct tree_parameters){2048, pattern() + 9, 20});
+    aeshash_context *hash = new_tree_hash(plan, &(struct tree_parameters){2048, pattern() + 9, 20});
 
-    hash_update(hash, pattern(), random_below(5000));
+    aeshash_update(hash, pattern(), random_below(5000));
     return hash;
 }
 
-static struct hash *copied(struct hash *hash)
+static aeshash_context *copied(aeshash_context *hash)
 {
-    struct hash *copy = used_hash(hash->plan);
+    aeshash_context *copy = used_hash(hash->plan);
 
-    hash_copy(copy, hash);
-    hash_wipe(hash);
+    aeshash_copy(copy, hash);
+    context_wipe(hash);
     free(hash);
     return copy;
 }
 
-static struct hash *restored(struct hash *hash)
+static aeshash_context *restored(aeshash_context *hash)
 {
-    struct hash *copy = used_hash(hash->plan);
+    aeshash_context *copy = used_hash(hash->plan);
     uint8_t saved[SAVED_ROOM];
 
-    assert_int_equal(hash_save(hash, saved, sizeof saved), HASH_OK);
-    assert_int_equal(hash_restore(copy, saved, saved_state_size(hash_algorithm(hash))), HASH_OK);
+    assert_int_equal(aeshash_save(hash, saved, sizeof saved), AESHASH_OK);
+    assert_int_equal(aeshash_restore(copy, saved, saved_state_size(algorithm_of(hash))),
+                     AESHASH_OK);
     free(hash);
     return copy;
 }
 
 /* Goes to a block's end, and from there on by leaves. */
-static void update_by_leaves(struct hash *hash, size_t size)
+static void update_by_leaves(aeshash_context *hash, size_t size)
 {
     const size_t block_size = (size_t)hash_parameters(hash).block_size;
     const size_t lead = (0 - (size_t)hash->length) & (block_size - 1);
 
-    hash_update(hash, message + hash->length, lead < size ? lead : size);
+    aeshash_update(hash, message + hash->length, lead < size ? lead : size);
     if (size >= lead + block_size) {
         const size_t count = (size - lead) / block_size;
-        uint8_t *leaves = malloc(count * hash_algorithm(hash)->size);
-        hash_leaves(hash, message + hash->length, count, leaves);
-        assert_int_equal(hash_append_leaves(hash, leaves, count), HASH_OK);
+        uint8_t *leaves = malloc(count * algorithm_of(hash)->size);
+        aeshash_fsverity_leaves(hash, message + hash->length, count, leaves);
+        assert_int_equal(aeshash_fsverity_append(hash, leaves, count), AESHASH_OK);
         free(leaves);
     }
 }
 
-static struct hash *advance_at_random(struct hash *hash, size_t end)
+static aeshash_context *advance_at_random(aeshash_context *hash, size_t end)
 {
     while (hash->length < end) {
         const size_t left = end - (size_t)hash->length;
@@ -144,7 +146,7 @@ static struct hash *advance_at_random(struct hash *hash, size_t end)
             update_by_leaves(hash, size);
             break;
         default:
-            assert_int_equal(hash_update(hash, message + hash->length, size), HASH_OK);
+            assert_int_equal(aeshash_update(hash, message + hash->length, size), AESHASH_OK);
         }
     }
     return hash;
@@ -153,11 +155,11 @@ static struct hash *advance_at_random(struct hash *hash, size_t end)
 static void check_random_calls(const struct subject *subject, const void *argument)
 {
     const struct example *example = argument;
-    struct hash *hash = new_tree_hash(&subject->plan, &example->tree);
+    aeshash_context *hash = new_tree_hash(&subject->plan, &example->tree);
     uint8_t saved[SAVED_ROOM];
 
     hash = advance_at_random(hash, example->saved_at);
-    assert_int_equal(hash_save(hash, saved, sizeof saved), HASH_OK);
+    assert_int_equal(aeshash_save(hash, saved, sizeof saved), AESHASH_OK);
     assert_memory_equal(saved, example->saved, saved_state_size(subject->algorithm));
     finish(subject, example, advance_at_random(hash, example->length));
     check_whole(subject, example);
@@ -171,10 +173,10 @@ static void check_at_random(const struct algorithm *algorithm, size_t block_size
         .length = length,
         .saved_at = length - random_below(2) * random_below(length + 1),
     };
-    struct hash *hash = new_tree_hash(default_plan(algorithm), &example.tree);
+    aeshash_context *hash = new_tree_hash(default_plan(algorithm), &example.tree);
 
-    hash_update(hash, message, example.saved_at);
-    assert_int_equal(hash_save(hash, example.saved, SAVED_ROOM), HASH_OK);
+    aeshash_update(hash, message, example.saved_at);
+    assert_int_equal(aeshash_save(hash, example.saved, SAVED_ROOM), AESHASH_OK);
     free(hash);
     ask_model(&example, example.expected);
     check_everywhere(&example, check_random_calls);

@@ -4,26 +4,26 @@
 
 enum { UNTOUCHED = 0xa5, LARGEST = 160 << 10, FIXED_PART = 4 << 10 };
 
-static struct hash *marked_hash(int id)
+static aeshash_context *marked_hash(int id)
 {
     const struct plan *plan = default_plan(&algorithms[id]);
-    struct hash *hash = malloc(plan->hash_size);
+    aeshash_context *hash = malloc(plan->context_size);
 
     assert_non_null(hash);
-    assert_in_range(plan->hash_size, FIXED_PART, LARGEST);
-    memset(hash, UNTOUCHED, plan->hash_size);
-    hash_create(hash, plan);
+    assert_in_range(plan->context_size, FIXED_PART, LARGEST);
+    memset(hash, UNTOUCHED, plan->context_size);
+    context_place(hash, plan);
     return hash;
 }
 
 /* Wipes and frees it, and returns how far it had been written. Only zeros may be left. */
-static size_t extent_of(struct hash *hash)
+static size_t extent_of(aeshash_context *hash)
 {
-    const size_t size = hash->plan->hash_size;
+    const size_t size = hash->plan->context_size;
     const uint8_t *bytes = (const uint8_t *)hash;
     size_t extent = 0;
 
-    hash_wipe(hash);
+    context_wipe(hash);
     while (extent < size && bytes[extent] == 0) {
         extent++;
     }
@@ -36,17 +36,17 @@ static size_t extent_of(struct hash *hash)
     return extent;
 }
 
-static void hash_message(struct hash *hash, size_t length, bool finishes)
+static void hash_message(aeshash_context *hash, size_t length, bool finishes)
 {
     uint8_t out[MAX_DIGEST_SIZE];
 
-    hash_init(hash);
+    aeshash_reset(hash);
     for (size_t size; hash->length < length;) {
         size = length - (size_t)hash->length;
-        hash_update(hash, pattern(), size < 8000 ? size : 8000);
+        aeshash_update(hash, pattern(), size < 8000 ? size : 8000);
     }
     if (finishes) {
-        assert_int_equal(hash_final(hash, out, sizeof out), HASH_OK);
+        assert_int_equal(aeshash_final(hash, out), AESHASH_OK);
     }
 }
 
@@ -55,14 +55,14 @@ TEST(a_short_message_touches_only_its_own_blocks)
     static const size_t lengths[] = {0, 1, 100, 4096, 4097, 30000};
 
     for (int id = ALGORITHM_FSVERITY_SHA256; id <= ALGORITHM_FSVERITY_SHA512; id++) {
-        assert_int_equal(extent_of(marked_hash(id)), sizeof(struct hash));
+        assert_int_equal(extent_of(marked_hash(id)), sizeof(aeshash_context));
         for (int i = 0; i < COUNT_OF(lengths); i++) {
             const size_t most = FIXED_PART + (lengths[i] + 4095) / 4096 * 4096;
-            struct hash *hash = marked_hash(id);
-            struct hash *copy = marked_hash(id);
+            aeshash_context *hash = marked_hash(id);
+            aeshash_context *copy = marked_hash(id);
 
             hash_message(hash, lengths[i], true);
-            hash_copy(copy, hash);
+            aeshash_copy(copy, hash);
             assert_in_range(extent_of(hash), sizeof(struct merkle), most);
             assert_in_range(extent_of(copy), sizeof(struct merkle), most);
         }
@@ -74,27 +74,28 @@ TEST(nothing_is_left_of_any_earlier_message)
     enum { NOTHING, INIT, COPY, RESTORE, LEAVES, SEQUELS };
     static const size_t lengths[] = {5000, 65536, 70000, 600000};
     const int id = ALGORITHM_FSVERITY_SHA512;
-    struct hash *other = marked_hash(id);
+    aeshash_context *other = marked_hash(id);
     uint8_t saved[SAVED_ROOM];
 
     hash_message(other, 10, false);
-    hash_save(other, saved, sizeof saved);
+    aeshash_save(other, saved, sizeof saved);
     for (int i = 0; i < 2 * SEQUELS * COUNT_OF(lengths); i++) {
         const int sequel = i / 2 % SEQUELS;
-        struct hash *hash = marked_hash(id);
+        aeshash_context *hash = marked_hash(id);
 
         hash_message(hash, lengths[i / 2 / SEQUELS], i % 2);
         if (sequel == INIT || sequel == LEAVES) {
-            hash_init(hash);
+            aeshash_reset(hash);
         }
         if (sequel == COPY) {
-            hash_copy(hash, other);
+            aeshash_copy(hash, other);
         }
         if (sequel == RESTORE) {
-            assert_int_equal(hash_restore(hash, saved, saved_state_size(&algorithms[id])), HASH_OK);
+            assert_int_equal(aeshash_restore(hash, saved, saved_state_size(&algorithms[id])),
+                             AESHASH_OK);
         }
         for (int n = 0; sequel == LEAVES && n < 5; n++) {
-            assert_int_equal(hash_append_leaves(hash, pattern(), 32), HASH_OK);
+            assert_int_equal(aeshash_fsverity_append(hash, pattern(), 32), AESHASH_OK);
         }
         extent_of(hash);
     }

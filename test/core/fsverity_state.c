@@ -111,29 +111,29 @@ static size_t state_of_zeros(struct tree *tree, uint64_t length, uint8_t saved[S
 static void check_stretch(struct tree *tree, uint64_t start, uint64_t length)
 {
     static const uint8_t zeros[3 * MAX_TREE_BLOCK];
-    struct hash *hash = new_hash(default_plan(tree->algorithm));
+    aeshash_context *hash = new_hash(default_plan(tree->algorithm));
     uint8_t expected[SAVED_ROOM];
     uint8_t actual[SAVED_ROOM];
     const size_t size = state_of_zeros(tree, start, expected);
 
-    assert_int_equal(hash_restore(hash, expected, size), HASH_OK);
+    assert_int_equal(aeshash_restore(hash, expected, size), AESHASH_OK);
     while (hash->length < length) {
         const uint64_t left = length - hash->length;
-        assert_int_equal(hash_update(hash, zeros, left < sizeof zeros ? left : sizeof zeros),
-                         HASH_OK);
+        assert_int_equal(aeshash_update(hash, zeros, left < sizeof zeros ? left : sizeof zeros),
+                         AESHASH_OK);
     }
-    if (length == HASH_MAX_LENGTH) {
-        assert_int_equal(hash_update(hash, zeros, 1), HASH_MESSAGE_TOO_LONG);
+    if (length == MAX_MESSAGE_LENGTH) {
+        assert_int_equal(aeshash_update(hash, zeros, 1), AESHASH_ERROR_TOO_LONG);
     }
-    if (HASH_MAX_LENGTH - length < tree->parameters.block_size) {
-        assert_int_equal(hash_append_leaves(hash, zeros, 1), HASH_MESSAGE_TOO_LONG);
+    if (MAX_MESSAGE_LENGTH - length < tree->parameters.block_size) {
+        assert_int_equal(aeshash_fsverity_append(hash, zeros, 1), AESHASH_ERROR_TOO_LONG);
     }
     state_of_zeros(tree, length, expected);
-    assert_int_equal(hash_save(hash, actual, size), HASH_OK);
+    assert_int_equal(aeshash_save(hash, actual, size), AESHASH_OK);
     assert_memory_equal(actual, expected, size);
 
     digest_of_zeros(tree, length, expected);
-    assert_int_equal(hash_final(hash, actual, MAX_DIGEST_SIZE), HASH_OK);
+    assert_int_equal(aeshash_final(hash, actual), AESHASH_OK);
     assert_memory_equal(actual, expected, tree->algorithm->size);
     free(hash);
 }
@@ -148,12 +148,12 @@ static void check_lengths(struct tree *tree)
     for (uint64_t full = block;; full *= fan) {
         check_stretch(tree, full - 1 - random_below((size_t)block), full);
         check_stretch(tree, full - block, full + 1);
-        if (full > HASH_MAX_LENGTH / fan) {
+        if (full > MAX_MESSAGE_LENGTH / fan) {
             break;
         }
     }
-    check_stretch(tree, HASH_MAX_LENGTH - 200000, HASH_MAX_LENGTH);
-    check_stretch(tree, HASH_MAX_LENGTH - 200000, HASH_MAX_LENGTH + 1 - block);
+    check_stretch(tree, MAX_MESSAGE_LENGTH - 200000, MAX_MESSAGE_LENGTH);
+    check_stretch(tree, MAX_MESSAGE_LENGTH - 200000, MAX_MESSAGE_LENGTH + 1 - block);
 }
 
 static struct tree tree;
@@ -176,21 +176,21 @@ TEST(large_blocks_fill_the_second_level)
     uint8_t out[MAX_DIGEST_SIZE];
 
     plant(&tree, ALGORITHM_FSVERITY_SHA512, MAX_TREE_BLOCK, 3);
-    struct hash *hash = new_tree_hash(default_plan(tree.algorithm), &tree.parameters);
+    aeshash_context *hash = new_tree_hash(default_plan(tree.algorithm), &tree.parameters);
     hash_block(&tree, NULL, NULL, 0, out);
     for (int i = 0; i < COUNT; i++) {
-        assert_int_equal(hash_append_leaves(hash, out, 1), HASH_OK);
+        assert_int_equal(aeshash_fsverity_append(hash, out, 1), AESHASH_OK);
     }
-    assert_int_equal(hash_final(hash, out, sizeof out), HASH_OK);
+    assert_int_equal(aeshash_final(hash, out), AESHASH_OK);
     digest_of_zeros(&tree, (uint64_t)COUNT * MAX_TREE_BLOCK, expected);
     assert_memory_equal(out, expected, sizeof out);
     free(hash);
 }
 
 /* The checksum is right, so only the value itself can be the reason. */
-static void check_byte(size_t at, int least, int most, enum hash_status refusal)
+static void check_byte(size_t at, int least, int most, int refusal)
 {
-    struct hash *hash = new_hash(default_plan(tree.algorithm));
+    aeshash_context *hash = new_hash(default_plan(tree.algorithm));
     uint8_t saved[SAVED_ROOM];
     uint8_t before[SAVED_ROOM];
     uint8_t after[SAVED_ROOM];
@@ -201,9 +201,9 @@ static void check_byte(size_t at, int least, int most, enum hash_status refusal)
 
         saved[at] = (uint8_t)value;
         seal(saved, size);
-        hash_save(hash, before, size);
-        assert_int_equal(hash_restore(hash, saved, size), is_good ? HASH_OK : refusal);
-        hash_save(hash, after, size);
+        aeshash_save(hash, before, size);
+        assert_int_equal(aeshash_restore(hash, saved, size), is_good ? AESHASH_OK : refusal);
+        aeshash_save(hash, after, size);
         assert_true(is_good ? after[at] == value : memcmp(before, after, size) == 0);
     }
     free(hash);
@@ -212,10 +212,10 @@ static void check_byte(size_t at, int least, int most, enum hash_status refusal)
 TEST(a_state_with_impossible_parameters_is_refused)
 {
     plant(&tree, ALGORITHM_FSVERITY_SHA256, DEFAULT_TREE_BLOCK, 7);
-    check_byte(BLOCK_SIZE_AT, 10, 16, HASH_STATE_DAMAGED);
-    check_byte(SALT_SIZE_AT, 0, 32, HASH_STATE_DAMAGED);
-    check_byte(LENGTH_AT, 0, 0x1f, HASH_STATE_DAMAGED);
-    check_byte(strlen("aeshash"), 2, 2, HASH_STATE_UNKNOWN_VERSION);
+    check_byte(BLOCK_SIZE_AT, 10, 16, AESHASH_ERROR_STATE_DAMAGED);
+    check_byte(SALT_SIZE_AT, 0, 32, AESHASH_ERROR_STATE_DAMAGED);
+    check_byte(LENGTH_AT, 0, 0x1f, AESHASH_ERROR_STATE_DAMAGED);
+    check_byte(strlen("aeshash"), 2, 2, AESHASH_ERROR_STATE_VERSION);
 }
 
 int main(void)

@@ -161,24 +161,10 @@ TEST(every_mix_of_messages_gives_openssls_digests)
     }
 }
 
-TEST(only_plain_sha2_has_a_queue)
-{
-    struct selection selection;
-
-    plan_start_selection(&selection, 0);
-    for (const struct algorithm *algorithm = algorithms; algorithm < algorithms + ALGORITHM_COUNT;
-         algorithm++) {
-        struct plan plan = {.algorithm = algorithm};
-        assert_int_equal(plan_add_queue(&plan, &selection),
-                         algorithm_is_drop_in(algorithm) || strstr(algorithm->name, "-SMS"));
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_mix_of_messages_gives_openssls_digests),
-        cmocka_unit_test(only_plain_sha2_has_a_queue),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

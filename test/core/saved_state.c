@@ -1,6 +1,6 @@
 /* Saved states: alike on every back end and machine, and refused when they are not right. */
-#include "aeshash.h"
 #include "reference/reference.h"
+#include "support/core.h"
 #include "support/kernels.h"
 
 enum { ROOM = SAVED_ROOM, MORE = 1000 };
@@ -13,22 +13,22 @@ struct saved {
 
 static void save(struct saved *saved, const struct plan *plan, size_t length)
 {
-    struct hash *hash = new_hash(plan);
+    aeshash_context *hash = new_hash(plan);
 
     /* The first update leaves stale bytes in the buffer. */
-    hash_update(hash, pattern(), length / 3);
-    hash_update(hash, pattern() + length / 3, length - length / 3);
+    aeshash_update(hash, pattern(), length / 3);
+    aeshash_update(hash, pattern() + length / 3, length - length / 3);
     saved->length = length;
     saved->size = saved_state_size(plan->algorithm);
-    assert_int_equal(hash_save(hash, saved->bytes, saved->size - 1), HASH_OUTPUT_TOO_SMALL);
-    assert_int_equal(hash_save(hash, saved->bytes, saved->size), HASH_OK);
+    assert_int_equal(aeshash_save(hash, saved->bytes, saved->size - 1), AESHASH_ERROR_NO_ROOM);
+    assert_int_equal(aeshash_save(hash, saved->bytes, saved->size), AESHASH_OK);
     free(hash);
 }
 
 static void check_stored(const struct subject *subject, const void *argument)
 {
     const struct saved *stored = argument;
-    struct hash *hash = new_hash(&subject->plan);
+    aeshash_context *hash = new_hash(&subject->plan);
     struct saved fresh;
     uint8_t expected[MAX_DIGEST_SIZE];
     uint8_t out[MAX_DIGEST_SIZE];
@@ -37,12 +37,12 @@ static void check_stored(const struct subject *subject, const void *argument)
     assert_int_equal(fresh.size, stored->size);
     assert_memory_equal(fresh.bytes, stored->bytes, stored->size);
 
-    assert_int_equal(hash_restore(hash, stored->bytes, stored->size), HASH_OK);
-    hash_update(hash, pattern() + stored->length, MORE);
-    assert_int_equal(hash_final(hash, out, sizeof out), HASH_OK);
+    assert_int_equal(aeshash_restore(hash, stored->bytes, stored->size), AESHASH_OK);
+    aeshash_update(hash, pattern() + stored->length, MORE);
+    assert_int_equal(aeshash_final(hash, out), AESHASH_OK);
     reference_digest(subject->algorithm->name, pattern(), stored->length + MORE, expected);
     assert_digest(subject, stored->length + MORE, out, expected);
-    assert_int_equal(hash_save(hash, fresh.bytes, ROOM), HASH_ALREADY_FINAL);
+    assert_int_equal(aeshash_save(hash, fresh.bytes, ROOM), AESHASH_ERROR_FINISHED);
     free(hash);
 }
 
@@ -60,16 +60,15 @@ TEST(stored_states_are_written_and_continued_on_every_back_end)
 }
 
 /* A refusal must also leave the hash as it was. */
-static enum hash_status refusal(const struct algorithm *algorithm, const uint8_t *bytes,
-                                size_t size)
+static int refusal(const struct algorithm *algorithm, const uint8_t *bytes, size_t size)
 {
-    struct hash *hash = new_hash(default_plan(algorithm));
-    struct hash *before = new_hash(default_plan(algorithm));
+    aeshash_context *hash = new_hash(default_plan(algorithm));
+    aeshash_context *before = new_hash(default_plan(algorithm));
 
-    hash_update(hash, pattern(), 5);
-    hash_copy(before, hash);
-    const enum hash_status status = hash_restore(hash, bytes, size);
-    assert_int_not_equal(status, HASH_OK);
+    aeshash_update(hash, pattern(), 5);
+    aeshash_copy(before, hash);
+    const int status = aeshash_restore(hash, bytes, size);
+    assert_int_not_equal(status, AESHASH_OK);
     assert_true(memcmp(hash, before, sizeof *hash + before->used) == 0);
     free(before);
     free(hash);
@@ -82,14 +81,14 @@ TEST(a_state_of_the_wrong_size_or_digest_is_refused)
         struct saved saved = {0};
 
         save(&saved, default_plan(&algorithms[id]), 77);
-        assert_int_equal(refusal(&algorithms[id], NULL, saved.size), HASH_NULL_POINTER);
+        assert_int_equal(refusal(&algorithms[id], NULL, saved.size), AESHASH_ERROR_NULL);
         for (size_t size = 0; size <= saved.size + 1; size += 1 + (size + 1 == saved.size)) {
-            assert_int_equal(refusal(&algorithms[id], saved.bytes, size), HASH_STATE_WRONG_SIZE);
+            assert_int_equal(refusal(&algorithms[id], saved.bytes, size), AESHASH_ERROR_STATE_SIZE);
         }
         for (int other = 0; other < ALGORITHM_COUNT; other++) {
             if (other != id) {
                 assert_int_equal(refusal(&algorithms[other], saved.bytes, saved.size),
-                                 HASH_STATE_OF_OTHER_DIGEST);
+                                 AESHASH_ERROR_OTHER_ALGORITHM);
             }
         }
     }
@@ -119,7 +118,7 @@ TEST(a_later_version_is_refused_as_such)
     save(&saved, default_plan(&algorithms[ALGORITHM_AVON]), 77);
     for (saved.bytes[7] = 2; saved.bytes[7] <= 3; saved.bytes[7]++) {
         assert_int_equal(refusal(&algorithms[ALGORITHM_AVON], saved.bytes, saved.size),
-                         HASH_STATE_UNKNOWN_VERSION);
+                         AESHASH_ERROR_STATE_VERSION);
     }
 }
 
@@ -132,14 +131,15 @@ TEST(an_impossible_length_is_refused)
 
     save(&saved, default_plan(sha512), 77);
     saved.bytes[SHA512_COUNT_AT + 8] = 1;
-    assert_int_equal(refusal(sha512, saved.bytes, saved.size), HASH_MESSAGE_TOO_LONG);
+    assert_int_equal(refusal(sha512, saved.bytes, saved.size), AESHASH_ERROR_TOO_LONG);
     saved.bytes[SHA512_COUNT_AT] |= 1;
-    assert_int_equal(refusal(sha512, saved.bytes, saved.size), HASH_STATE_DAMAGED);
+    assert_int_equal(refusal(sha512, saved.bytes, saved.size), AESHASH_ERROR_STATE_DAMAGED);
 
-    struct hash *hash = new_hash(default_plan(avon));
-    hash->length = HASH_MAX_LENGTH + 1;
-    assert_int_equal(hash_save(hash, saved.bytes, ROOM), HASH_OK);
-    assert_int_equal(refusal(avon, saved.bytes, saved_state_size(avon)), HASH_STATE_DAMAGED);
+    aeshash_context *hash = new_hash(default_plan(avon));
+    hash->length = MAX_MESSAGE_LENGTH + 1;
+    assert_int_equal(aeshash_save(hash, saved.bytes, ROOM), AESHASH_OK);
+    assert_int_equal(refusal(avon, saved.bytes, saved_state_size(avon)),
+                     AESHASH_ERROR_STATE_DAMAGED);
     free(hash);
 }
 

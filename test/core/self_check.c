@@ -55,7 +55,7 @@ TEST(the_known_answers_are_the_reference_models)
 
 static void check_passes(const struct subject *subject, const void *argument)
 {
-    struct hash *scratch = new_hash(&subject->plan);
+    aeshash_context *scratch = new_hash(&subject->plan);
 
     (void)argument;
     assert_true(self_check_kernel(subject->kernel, subject->algorithm->lanes));
@@ -73,7 +73,7 @@ TEST(a_digest_with_a_wrong_row_fails_it)
     for (int id = 0; id < ALGORITHM_COUNT; id++) {
         struct algorithm algorithm = algorithms[id];
         struct plan plan = *default_plan(&algorithms[id]);
-        struct hash *scratch = new_hash(&plan);
+        aeshash_context *scratch = new_hash(&plan);
 
         algorithm.iv = pattern();
         plan.algorithm = &algorithm;

@@ -41,7 +41,7 @@ static void check_in_pieces(const struct subject *subject, const void *argument)
 {
     const struct message *message = argument;
     const size_t stripe = stripe_size_of(subject->algorithm);
-    struct hash *hashes[] = {new_hash(&subject->plan), new_hash(&subject->plan)};
+    aeshash_context *hashes[] = {new_hash(&subject->plan), new_hash(&subject->plan)};
     uint8_t out[MAX_DIGEST_SIZE + 1];
     int current = 0;
 
@@ -50,18 +50,18 @@ static void check_in_pieces(const struct subject *subject, const void *argument)
         const size_t wanted = random_below(bounds[random_below(COUNT_OF(bounds))]);
         const size_t piece = wanted < message->length - done ? wanted : message->length - done;
 
-        assert_int_equal(hash_update(hashes[current], message->bytes + done, piece), HASH_OK);
-        hash_copy(hashes[!current], hashes[current]);
-        memset(HASH_MEMORY(hashes[current]), 0xa5, hashes[current]->used);
+        assert_int_equal(aeshash_update(hashes[current], message->bytes + done, piece), AESHASH_OK);
+        aeshash_copy(hashes[!current], hashes[current]);
+        memset(MODE_MEMORY(hashes[current]), 0xa5, hashes[current]->used);
         done += piece;
     }
     memset(out, 0xa5, sizeof out);
-    assert_int_equal(hash_final(hashes[current], out, sizeof out), HASH_OK);
+    assert_int_equal(aeshash_final(hashes[current], out), AESHASH_OK);
     assert_digest(subject, message->length, out, message->digest);
     for (size_t i = subject->algorithm->size; i < sizeof out; i++) {
         assert_int_equal(out[i], 0xa5);
     }
-    assert_true(sizeof(struct hash) + hashes[current]->used <= subject->plan.hash_size);
+    assert_true(sizeof(aeshash_context) + hashes[current]->used <= subject->plan.context_size);
     free(hashes[0]);
     free(hashes[1]);
 }
@@ -114,27 +114,27 @@ TEST(random_splits_and_copies)
 static void check_limit(const struct subject *subject, const void *argument)
 {
     const size_t stripe = stripe_size_of(subject->algorithm);
-    struct hash *hash = new_hash(&subject->plan);
-    struct hash *before = new_hash(&subject->plan);
+    aeshash_context *hash = new_hash(&subject->plan);
+    aeshash_context *before = new_hash(&subject->plan);
     uint8_t out[MAX_DIGEST_SIZE];
 
     (void)argument;
-    hash->length = HASH_MAX_LENGTH + 1 - 2 * stripe;
-    hash_copy(before, hash);
-    assert_int_equal(hash_update(hash, pattern(), 2 * stripe), HASH_MESSAGE_TOO_LONG);
-    assert_int_equal(hash_update(hash, pattern(), SIZE_MAX), HASH_MESSAGE_TOO_LONG);
+    hash->length = MAX_MESSAGE_LENGTH + 1 - 2 * stripe;
+    aeshash_copy(before, hash);
+    assert_int_equal(aeshash_update(hash, pattern(), 2 * stripe), AESHASH_ERROR_TOO_LONG);
+    assert_int_equal(aeshash_update(hash, pattern(), SIZE_MAX), AESHASH_ERROR_TOO_LONG);
     assert_memory_equal(hash, before, sizeof *hash + hash->used);
 
-    assert_int_equal(hash_update(hash, pattern(), 2 * stripe - 1), HASH_OK);
-    assert_int_equal(hash_update(hash, pattern(), 1), HASH_MESSAGE_TOO_LONG);
-    assert_int_equal(hash_final(hash, out, sizeof out), HASH_OK);
+    assert_int_equal(aeshash_update(hash, pattern(), 2 * stripe - 1), AESHASH_OK);
+    assert_int_equal(aeshash_update(hash, pattern(), 1), AESHASH_ERROR_TOO_LONG);
+    assert_int_equal(aeshash_final(hash, out), AESHASH_OK);
     free(before);
     free(hash);
 }
 
 TEST(the_length_limit_is_exact_and_changes_nothing)
 {
-    assert_true(HASH_MAX_LENGTH == UINT64_C(2305843009213693951));
+    assert_true(MAX_MESSAGE_LENGTH == UINT64_C(2305843009213693951));
     for_each_kernel(check_limit);
 }
 

@@ -19,12 +19,12 @@ static void hash_keyed(const struct subject *subject, const uint8_t *key, uint8_
                        const uint8_t *message, size_t length, uint8_t *out)
 {
 
-    struct hash *hash = new_hash(&subject->plan);
+    aeshash_context *hash = new_hash(&subject->plan);
     for (size_t i = 0; i < subject->algorithm->hmac_block_size; i++) {
-        hash_update(hash, &(uint8_t){key[i] ^ pad}, 1);
+        aeshash_update(hash, &(uint8_t){key[i] ^ pad}, 1);
     }
-    hash_update(hash, message, length);
-    assert_int_equal(hash_final(hash, out, MAX_DIGEST_SIZE), HASH_OK);
+    aeshash_update(hash, message, length);
+    assert_int_equal(aeshash_final(hash, out), AESHASH_OK);
     free(hash);
 }
 
@@ -68,7 +68,7 @@ static int check_file(const char *name, subject_test *check)
     for (vectors_open(&vectors, name); vectors_next(&vectors);) {
         const struct algorithm *algorithm = algorithm_named(vectors.field[0]);
         for_each_backend(algorithm, check, &vectors);
-        if (algorithm->standing == STANDING_STANDARD) {
+        if (algorithm->standing == AESHASH_STANDARD) {
             for_each_backend(algorithm_named(algorithm->size == 32 ? "SHA2-256" : "SHA2-512"),
                              check, &vectors);
         }

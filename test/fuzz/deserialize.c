@@ -2,10 +2,10 @@
  * Damaged and forged saved states. The input edits a true state, and may mend its checksum:
  * random bytes would never get past the header.
  */
-#include "aeshash.h"
 #include "bytes.h"
 #include "context.h"
 #include "fuzz/steered.h"
+#include "support/core.h"
 
 enum { ROOM = SAVED_ROOM, CHECKSUM_SIZE = 4 };
 
@@ -67,9 +67,9 @@ static void forge(struct saved *saved, const struct algorithm *algorithm, struct
 static void finish(const struct digest_calls *call, struct context *context, size_t more,
                    uint8_t *out)
 {
-    const bool fits = context->hash.length + more <= HASH_MAX_LENGTH;
+    const bool fits = core_of(context)->length + more <= MAX_MESSAGE_LENGTH;
 
-    assert_true(context->hash.length <= HASH_MAX_LENGTH);
+    assert_true(core_of(context)->length <= MAX_MESSAGE_LENGTH);
     assert_int_equal(checked(call->update(context, pattern(), more)), fits);
     assert_true(checked(call->final(context, out, NULL, MAX_DIGEST_SIZE)));
 }
@@ -85,9 +85,9 @@ static void check_accepted(const struct digest_calls *call, struct context *cont
     save(call, context, &saved);
     assert_true(checked(call->deserialize(second, saved.bytes, saved.size)));
     finish(call, context, more, out[0]);
-    steer(hash_algorithm(&context->hash), steering);
+    steer(algorithm_of(core_of(context)), steering);
     finish(call, second, more, out[1]);
-    assert_memory_equal(out[0], out[1], hash_algorithm(&context->hash)->size);
+    assert_memory_equal(out[0], out[1], algorithm_of(core_of(context))->size);
     call->freectx(second);
 }
 
@@ -104,7 +104,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     uint8_t *bytes = exact_copy(forged.bytes, forged.size);
     struct context *context = context_after(&call, 5);
 
-    const size_t used = sizeof *context + context->hash.used;
+    const size_t used = sizeof *context + core_of(context)->used;
     uint8_t *before = exact_copy((const uint8_t *)context, used);
     if (checked(call.deserialize(context, bytes, forged.size))) {
         assert_int_equal(forged.size, saved_state_size(algorithm));

@@ -74,8 +74,8 @@ static void append_leaves(struct run *run)
 
     if (run->length % block_size == 0) {
         uint8_t *leaves = exact_copy(pattern(), count * run->algorithm->size);
-        hash_leaves(&run->context->hash, pattern() + run->length, count, leaves);
-        assert_int_equal(hash_append_leaves(&run->context->hash, leaves, count), HASH_OK);
+        aeshash_fsverity_leaves(core_of(run->context), pattern() + run->length, count, leaves);
+        assert_int_equal(aeshash_fsverity_append(core_of(run->context), leaves, count), AESHASH_OK);
         run->length += count * block_size;
         free(leaves);
     }
@@ -95,13 +95,13 @@ static void duplicate(struct run *run)
 /* The state must be that of the same message in one update. */
 static void save_and_restore(struct run *run)
 {
-    struct hash *plain = new_tree_hash(default_plan(run->algorithm), &run->tree);
+    aeshash_context *plain = new_tree_hash(default_plan(run->algorithm), &run->tree);
     uint8_t expected[SAVED_ROOM];
     uint8_t saved[SAVED_ROOM];
     size_t size = sizeof saved;
 
-    hash_update(plain, pattern(), run->length);
-    hash_save(plain, expected, sizeof expected);
+    aeshash_update(plain, pattern(), run->length);
+    aeshash_save(plain, expected, sizeof expected);
     free(plain);
     assert_true(checked(run->call.serialize(run->context, saved, &size)));
     assert_memory_equal(saved, expected, size);

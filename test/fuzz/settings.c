@@ -4,8 +4,9 @@
  */
 #include <strings.h>
 
-#include "core/settings.h"
 #include "fuzz/target.h"
+#include "settings.h"
+#include "support/core.h"
 
 #define SPACES " \t\r\n"
 

@@ -3,21 +3,21 @@
 #include "provider.h"
 #include "support/kernels.h"
 
-static struct provider *provider(void)
+static struct plan *plan_in_provider(int index)
 {
-    return core.provider;
+    return (struct plan *)&((struct provider *)core.provider)->rooms[index];
 }
 
 const struct algorithm *steered_start(struct input *input)
 {
-    if (!provider()) {
+    if (!core.provider) {
         assert_int_equal(core_reset(NULL), 0);
         core.key = "sha2";
         core.value = "all";
         assert_true(core_load());
     }
     for (int id = 0; id < ALGORITHM_COUNT; id++) {
-        provider()->plans[id] = *default_plan(&algorithms[id]);
+        *plan_in_provider(id) = *default_plan(&algorithms[id]);
     }
     return &algorithms[take_below(input, ALGORITHM_COUNT)];
 }
@@ -51,7 +51,7 @@ void steer_plan(struct plan *plan, enum shape shape, struct input *input)
 
 void steer(const struct algorithm *algorithm, struct input *input)
 {
-    steer_plan(&provider()->plans[algorithm_id(algorithm)], algorithm->mode->shape, input);
+    steer_plan(plan_in_provider((int)algorithm_id(algorithm)), algorithm->mode->shape, input);
 }
 
 uint8_t *exact_copy(const uint8_t *bytes, size_t size)

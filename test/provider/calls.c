@@ -1,7 +1,7 @@
 /* The provider's functions, called as any host might: out of order, and with bad arguments. */
-#include "aeshash.h"
 #include "host.h"
 #include "reference/reference.h"
+#include "support/core.h"
 #include "support/fake_core.h"
 
 #define FINISHED "digest already finalised or not initialised"
@@ -52,8 +52,8 @@ static void check_bad_arguments(const struct algorithm *algorithm, const struct 
     assert_error("null pointer", algorithm->name);
     assert_false(call->final(hash, out, NULL, algorithm->size - 1));
     assert_error("output buffer too small", algorithm->name);
-    if (SIZE_MAX > HASH_MAX_LENGTH) {
-        assert_false(call->update(hash, pattern(), (size_t)HASH_MAX_LENGTH));
+    if (SIZE_MAX > MAX_MESSAGE_LENGTH) {
+        assert_false(call->update(hash, pattern(), (size_t)MAX_MESSAGE_LENGTH));
         assert_error("message longer than 2^61 - 1 bytes", algorithm->name);
     }
     assert_finishes(algorithm, call, hash);

@@ -40,7 +40,7 @@ static void check_choice(OSSL_LIB_CTX *library, cpu_features disabled)
     char expected[2048];
     int length = 0;
 
-    plan_start_selection(&selection, disabled);
+    plan_start_selection(&selection, cpu_detect(), disabled);
     for (int id = 0; id < ALGORITHM_COUNT; id++) {
         if (algorithm_is_drop_in(&algorithms[id])) {
             continue;
@@ -50,7 +50,7 @@ static void check_choice(OSSL_LIB_CTX *library, cpu_features disabled)
         EVP_MD *md = fetch_ours(library, algorithms[id].name);
         assert_non_null(strstr(EVP_MD_get0_description(md), plan_backend(&plan)));
         assert_non_null(
-            strstr(EVP_MD_get0_description(md), standing_name(algorithms[id].standing)));
+            strstr(EVP_MD_get0_description(md), aeshash_standing_name(algorithms[id].standing)));
         EVP_MD_free(md);
         length += snprintf(expected + length, sizeof expected - (size_t)length, "%s%s=%s",
                            length ? "," : "", algorithms[id].name, plan_backend(&plan));

@@ -1,10 +1,10 @@
 /* The self-check at load, with lists of kernels of this file's own in place of the build's. */
-#include "aeshash.h"
+#include "support/core.h"
 #include "support/fake_core.h"
 
 extern const struct kernel backend_aes_chains_portable[], backend_aes_clmul_portable[],
     backend_aes_trees_portable[], backend_sha256_lanes_portable[], backend_sha512_lanes_portable[],
-    backend_sha256_sms_portable[], backend_sha512_sms_portable[];
+    backend_sha256_many_portable[], backend_sha256_sms_portable[], backend_sha512_sms_portable[];
 
 /* The policy puts these names in this order, ahead of "portable", for every design. */
 #define FIRST "aesni-avx"
@@ -54,11 +54,12 @@ static void faulty_lanes(uint8_t *state, const uint8_t *stripes, size_t count, s
     state[lanes] ^= stripes[count];
 }
 
-static void faulty_many(uint8_t *const states[], const uint8_t *const blocks[], size_t count,
-                        size_t ahead, const void *padding)
+static void faulty_many(uint8_t *const to[], const uint8_t *const from[],
+                        const uint8_t *const blocks[], size_t count, size_t ahead,
+                        const void *padding)
 {
     (void)padding;
-    states[0][ahead] ^= blocks[0][count];
+    to[0][ahead] = to[1][ahead] = from[0][0] ^ blocks[0][count];
 }
 
 static int self_test(void)
@@ -74,11 +75,20 @@ TEST(a_faulty_kernel_gives_way_to_the_next)
     added[2].backend = FIRST;
     added[3] = (struct kernel){SECOND, 0, PRIMITIVE_AVON, SHAPE_STREAM, 1, .stream = faulty};
     added[4] = (struct kernel){SECOND, 0, PRIMITIVE_AVON, SHAPE_LANES, 4, .lanes = faulty_lanes};
-    added[5] = (struct kernel){"shani", 0, PRIMITIVE_SHA256, SHAPE_MANY, 2, .many = faulty_many};
+    added[5] = (struct kernel){"shani",
+                               0,
+                               PRIMITIVE_SHA256,
+                               SHAPE_MANY,
+                               2,
+                               .many = faulty_many,
+                               .pad = backend_sha256_many_portable->pad};
+    core.key = "sha2";
+    core.value = "yes";
 
     assert_true(core_load());
     assert_string_equal(core_parameter("fallbacks"),
-                        "MJH=" FIRST ",MJH=" SECOND ",AVON-16LANES=" SECOND
+                        "MJH=" FIRST ",MJH=" SECOND
+                        ",SHA256-SMS=shani,SHA2-256=shani,AVON-16LANES=" SECOND
                         ",FSVERITY-SHA256=shani");
     assert_non_null(strstr(core_parameter("backends"), ",MJH=portable,"));
     assert_non_null(strstr(core_parameter("backends"), ",AVON=" FIRST ","));
@@ -91,7 +101,8 @@ TEST(a_digest_without_a_good_kernel_is_withheld_with_those_built_on_it)
     chain_of(PRIMITIVE_HIROSE_DBL)->stream = faulty;
 
     assert_true(core_load());
-    assert_string_equal(core_parameter("fallbacks"), "HIROSE-DBL=portable");
+    assert_string_equal(core_parameter("fallbacks"),
+                        "HIROSE-DBL=portable,KNUDSEN-PRENEEL=portable,HIROSE-DBL-16LANES=portable");
     assert_null(core_algorithm("HIROSE-DBL"));
     assert_null(core_algorithm("HIROSE-DBL-16LANES"));
     assert_null(core_algorithm("KNUDSEN-PRENEEL"));

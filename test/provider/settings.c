@@ -1,5 +1,6 @@
 /* The meaning of the settings' text. */
-#include "core/settings.h"
+#include "settings.h"
+#include "support/core.h"
 #include "support/testing.h"
 
 static struct settings parsed(const char *variable, const char *key, const char *sha2)

@@ -7,12 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "aeshash.h"
+#include "support/core.h"
 
 static void print_result(const struct plan *plan, size_t length, bool saved_state)
 {
     const struct algorithm *algorithm = plan->algorithm;
-    struct hash *hash = malloc(plan->hash_size);
+    aeshash_context *hash = malloc(plan->context_size);
     uint8_t period[251];
     uint8_t result[4096];
 
@@ -22,17 +22,17 @@ static void print_result(const struct plan *plan, size_t length, bool saved_stat
     for (size_t i = 0; i < sizeof period; i++) {
         period[i] = (uint8_t)i;
     }
-    hash_create(hash, plan);
-    hash_init(hash);
+    context_place(hash, plan);
+    aeshash_reset(hash);
     for (size_t at = 0; at < length; at += sizeof period) {
-        hash_update(hash, period, length - at < sizeof period ? length - at : sizeof period);
+        aeshash_update(hash, period, length - at < sizeof period ? length - at : sizeof period);
     }
 
-    const enum hash_status status = saved_state ? hash_save(hash, result, sizeof result)
-                                                : hash_final(hash, result, sizeof result);
+    const int status =
+        saved_state ? aeshash_save(hash, result, sizeof result) : aeshash_final(hash, result);
     const size_t size = saved_state ? saved_state_size(algorithm) : algorithm->size;
     printf("%s %zu ", algorithm->name, length);
-    for (size_t i = 0; i < size && status == HASH_OK; i++) {
+    for (size_t i = 0; i < size && status == AESHASH_OK; i++) {
         printf("%02x", result[i]);
     }
     printf("\n");
@@ -46,7 +46,7 @@ int main(int argc, char *argv[])
     const bool portable = argc > 2 && strcmp(argv[2], "portable") == 0;
     struct selection selection;
 
-    plan_start_selection(&selection, portable ? CPU_ALL_INSTRUCTIONS : 0);
+    plan_start_selection(&selection, cpu_detect(), portable ? CPU_ALL_INSTRUCTIONS : 0);
     selection.vet = NULL; /* or a wrong kernel would give way to a right one */
     while (fgets(line, sizeof line, stdin)) {
         const char *name = strtok(line, " ");

@@ -2,8 +2,8 @@
 #ifndef AESHASH_TEST_FORCE_H
 #define AESHASH_TEST_FORCE_H
 
-#include "aeshash.h"
 #include "mode/chain.h"
+#include "support/core.h"
 
 /* The chain with a digest's primitive and IV. For SHA-2 that is the drop-in, which comes last. */
 static inline const struct algorithm *plain_chain(const struct algorithm *algorithm)

@@ -27,11 +27,12 @@ static void spy_on_lanes(uint8_t *state, const uint8_t *stripes, size_t count, s
     watched->lanes(state, stripes, count, lanes);
 }
 
-static void spy_on_many(uint8_t *const states[], const uint8_t *const blocks[], size_t count,
-                        size_t ahead, const void *padding)
+static void spy_on_many(uint8_t *const to[], const uint8_t *const from[],
+                        const uint8_t *const blocks[], size_t count, size_t ahead,
+                        const void *padding)
 {
     note_call(count);
-    watched->many(states, blocks, count, ahead, padding);
+    watched->many(to, from, blocks, count, ahead, padding);
 }
 
 static struct kernel spy_on(const struct kernel *kernel)
@@ -56,7 +57,7 @@ static struct selection *default_selection(void)
     static struct selection selection;
 
     if (!selection.kernels) {
-        plan_start_selection(&selection, 0);
+        plan_start_selection(&selection, cpu_detect(), 0);
     }
     return &selection;
 }
@@ -73,7 +74,6 @@ const struct plan *default_plan(const struct algorithm *algorithm)
             struct selection unchecked = {.cpu = selection->cpu, .kernels = built_kernels};
             assert_true(plan_make(plan, algorithm, &unchecked));
         }
-        plan_add_queue(plan, selection);
     }
     return plan;
 }
@@ -120,7 +120,7 @@ void for_each_kernel(subject_test *test)
 {
     for (int id = 0; id < ALGORITHM_COUNT; id++) {
         /* The truncated drop-ins would only repeat the kernels of the other two. */
-        if (algorithms[id].offer != OFFER_ALL_SHA2) {
+        if (algorithms[id].size == algorithms[id].primitive->output_size) {
             for_each_backend(&algorithms[id], test, NULL);
         }
     }
@@ -137,32 +137,32 @@ const struct algorithm *algorithm_named(const char *name)
     return algorithm;
 }
 
-struct hash *new_hash(const struct plan *plan)
+aeshash_context *new_hash(const struct plan *plan)
 {
-    struct hash *hash = malloc(plan->hash_size);
+    aeshash_context *hash = malloc(plan->context_size);
 
     assert_non_null(hash);
-    hash_create(hash, plan);
-    hash_init(hash);
+    context_place(hash, plan);
+    aeshash_reset(hash);
     return hash;
 }
 
-struct hash *new_tree_hash(const struct plan *plan, const struct tree_parameters *parameters)
+aeshash_context *new_tree_hash(const struct plan *plan, const struct tree_parameters *parameters)
 {
-    struct hash *hash = new_hash(plan);
+    aeshash_context *hash = new_hash(plan);
 
-    assert_int_equal(hash_set_parameters(hash, parameters), HASH_OK);
+    assert_int_equal(hash_set_parameters(hash, parameters), AESHASH_OK);
     return hash;
 }
 
 void hash_whole(const struct subject *subject, const uint8_t *message, size_t length, uint8_t *out)
 {
-    struct hash *hash = new_hash(&subject->plan);
+    aeshash_context *hash = new_hash(&subject->plan);
 
     /* fs-verity hashes no block of an empty message. */
     watched_calls += length == 0 && algorithm_is_merkle(subject->algorithm);
-    assert_int_equal(hash_update(hash, message, length), HASH_OK);
-    assert_int_equal(hash_final(hash, out, subject->algorithm->size), HASH_OK);
+    assert_int_equal(aeshash_update(hash, message, length), AESHASH_OK);
+    assert_int_equal(aeshash_final(hash, out), AESHASH_OK);
     free(hash);
 }
 
@@ -175,13 +175,14 @@ void run_kernel(const struct subject *subject, uint8_t *state, const uint8_t *st
     } else if (kernel->shape == SHAPE_LANES) {
         kernel->lanes(state, stripes, count, subject->algorithm->lanes);
     } else {
-        uint8_t *states[MAX_LANES];
-        const uint8_t *blocks[MAX_LANES];
-        for (int i = 0; i < MAX_LANES; i++) {
-            states[i] = state;
+        uint8_t *to[MAX_STREAMS];
+        const uint8_t *from[MAX_STREAMS];
+        const uint8_t *blocks[MAX_STREAMS];
+        for (int i = 0; i < MAX_STREAMS; i++) {
+            from[i] = to[i] = state;
             blocks[i] = stripes;
         }
-        kernel->many(states, blocks, count, 0,
+        kernel->many(to, from, blocks, count, 0,
                      count % 2 ? expanded_padding(subject->algorithm->primitive, 0) : NULL);
     }
 }

@@ -2,9 +2,9 @@
 #ifndef AESHASH_TEST_KERNELS_H
 #define AESHASH_TEST_KERNELS_H
 
-#include "aeshash.h"
 #include "mode/chain.h"
 #include "mode/lanes.h"
+#include "support/core.h"
 #include "support/force.h"
 #include "support/testing.h"
 
@@ -28,16 +28,16 @@ void for_each_kernel(subject_test *test);
 /* AESHASH_TEST_SKIP names back ends that an emulator is known to get wrong, split by commas. */
 bool backend_is_skipped(const char *name);
 
-/* What the provider would choose on this CPU, and with the kernels for a queue. */
+/* What the library would choose on this CPU. */
 const struct plan *default_plan(const struct algorithm *algorithm);
 
 const struct algorithm *algorithm_named(const char *name);
 
 /* After its init, in exactly as much memory as it asks for, to be given to free(). */
-struct hash *new_hash(const struct plan *plan);
+aeshash_context *new_hash(const struct plan *plan);
 
 /* Likewise, for fs-verity. */
-struct hash *new_tree_hash(const struct plan *plan, const struct tree_parameters *parameters);
+aeshash_context *new_tree_hash(const struct plan *plan, const struct tree_parameters *parameters);
 
 void hash_whole(const struct subject *subject, const uint8_t *message, size_t length, uint8_t *out);
 

@@ -1,4 +1,4 @@
-/* Moves words between memory and the registers of SHA-2 instructions, a stream to a lane. */
+/* Several streams in the registers of SHA-2 instructions: loading, storing, and their rounds. */
 #ifndef AESHASH_KERNEL_SHA2_STREAMS_H
 #define AESHASH_KERNEL_SHA2_STREAMS_H
 
@@ -68,6 +68,31 @@ INLINE void streams_add(int streams, sha_vec to[][SHA_STATE_VECS], sha_vec from[
             to[s][i] = sha_add(to[s][i], from[s][i]);
         }
     }
+}
+
+enum { STEPS = ROUNDS / SHA_VEC_WORDS };
+
+/* One block of each of up to TREE_STREAMS streams, a step of each in turn. */
+INLINE void interleaved_rounds(int streams, sha_vec chained[][SHA_STATE_VECS],
+                               sha_vec blocks[][SHA_BLOCK_VECS])
+{
+    sha_vec w[TREE_STREAMS][SHA_BLOCK_VECS];
+    sha_vec working[TREE_STREAMS][SHA_STATE_VECS];
+
+    streams_copy(streams, working, chained);
+    UNROLLED (step, STEPS) {
+        UNROLLED (s, streams) {
+            if (step >= SHA_BLOCK_VECS) {
+                sha_extend(w[s], step);
+            } else {
+                w[s][step] = blocks[s][step];
+            }
+            sha_rounds(working[s], step,
+                       sha_add(w[s][step % SHA_BLOCK_VECS],
+                               sha_load_native(&ROUND_CONSTANTS[step * SHA_VEC_WORDS])));
+        }
+    }
+    streams_add(streams, chained, working);
 }
 
 #endif

@@ -2,7 +2,7 @@
 """Follow the message through x86-64 kernels' machine code, along every path, without running it.
 
 This stands in for valgrind where that cannot run a kernel, and needs no particular CPU. Only a
-kernel's arguments, the entries of a many_fn's two tables of pointers, the stack pointer and what
+kernel's arguments, the entries of a many_fn's or a pad_fn's tables, the stack pointer and what
 is computed from them alone are public. A branch, an address, a mask on memory or a division that
 depends on anything else is a leak, as is an unknown instruction.
 
@@ -36,12 +36,13 @@ PUBLIC = Public()
 TABLE = Public(is_table=True)
 
 # The types of src/kernel/kernel.h. A register that holds no argument is secret.
-ARGUMENT_REGISTERS = ("di", "si", "dx", "cx", "r8")
+ARGUMENT_REGISTERS = ("di", "si", "dx", "cx", "r8", "r9")
 ARGUMENTS = {
     "stream": [PUBLIC] * 3,
     "expanded": [PUBLIC] * 2,
     "lanes": [PUBLIC] * 4,
-    "many": [TABLE] * 2 + [PUBLIC] * 3,
+    "many": [TABLE] * 3 + [PUBLIC] * 3,
+    "pad": [PUBLIC] * 3 + [TABLE, PUBLIC],
 }
 
 COPIES = re.compile(r"mov(abs|[bwlq])?|v?mov([dq]|dq[au][0-9]*|[au]ps)|kmov[bwdq]")

@@ -127,10 +127,12 @@ def kernel_entries(path: str) -> set[tuple[int, str]]:
         pointers = {int(place, 16): signed(address) for place, address in found}
         if pointers and section.startswith(".data"):
             data = section_bytes(path, section)
-            # The members are `shape` and `width`, of four bytes each, the function, and `expanded`.
+            # The members are `shape` and `width`, of four bytes each, and then the functions.
             for place, address in pointers.items():
-                kind = "expanded" if place - 8 in pointers else SHAPES[data[place - 8]]
-                entries.add((address, kind))
+                if place - 16 in pointers or place - 8 in pointers:
+                    entries.add((address, "expanded" if place - 8 in pointers else "pad"))
+                else:
+                    entries.add((address, SHAPES[data[place - 8]]))
     return entries
 
 

@@ -1,12 +1,10 @@
 /* The meaning of the configuration keys and the environment variable. */
-#ifndef AESHASH_CORE_SETTINGS_H
-#define AESHASH_CORE_SETTINGS_H
+#ifndef AESHASH_PROVIDER_SETTINGS_H
+#define AESHASH_PROVIDER_SETTINGS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
-#include "mode/algorithm.h"
-
-#define CPU_DISABLE_VARIABLE "AESHASH_CPU_DISABLE"
 #define CPU_DISABLE_KEY "cpu_disable"
 #define SHA2_KEY "sha2"
 #define LEGACY_NAMES_KEY "legacy_names"
@@ -25,13 +23,19 @@ struct raw_settings {
     const char *legacy_names;
 };
 
+/* The values of the key `sha2`. Each offers all that the one before it does. */
+enum offer { OFFER_OWN, OFFER_SHA2, OFFER_ALL_SHA2 };
+
 struct settings {
-    cpu_features disabled;
+    uint32_t disabled;
     enum offer offer;   /* OFFER_OWN if there is a problem */
     bool legacy_names;  /* false if there is a problem */
     char problem[1024]; /* empty, or what is wrong with each bad setting */
 };
 
 void settings_parse(struct settings *settings, const struct raw_settings *raw);
+
+/* The least value that offers an algorithm. Above OFFER_OWN, it is a drop-in for OpenSSL's. */
+enum offer first_offer_of(int index);
 
 #endif

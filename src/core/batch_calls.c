@@ -1,0 +1,264 @@
+/*
+ * The calls that take whole messages, or many contexts. Each checks every argument before it
+ * changes anything. Plain SHA-2 then goes to the lanes if that pays, and the rest one by one.
+ */
+#include <stdlib.h>
+
+#include "core/context.h"
+#include "core/plan.h"
+#include "core/registry.h"
+#include "mode/batch.h"
+
+static bool uses_lanes(const struct plan *plan, size_t count, size_t total)
+{
+    return algorithm_is_plain_sha2(plan->algorithm) && batch_pays(plan, count, total);
+}
+
+static int check_output(const struct plan *plan, size_t count, const void *out)
+{
+    if (count > PTRDIFF_MAX / MAX_DIGEST_SIZE && count > PTRDIFF_MAX / plan->algorithm->size) {
+        return AESHASH_ERROR_TOO_LONG;
+    }
+    return out || count == 0 ? AESHASH_OK : AESHASH_ERROR_NULL;
+}
+
+static int measure(struct messages *messages, const void *const data[], const size_t sizes[],
+                   size_t count)
+{
+    size_t longest = 0;
+    size_t total = 0;
+
+    if (count > 0 && (!data || !sizes)) {
+        return AESHASH_ERROR_NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!data[i] && sizes[i] > 0) {
+            return AESHASH_ERROR_NULL;
+        }
+        longest = sizes[i] > longest ? sizes[i] : longest;
+        total = __builtin_add_overflow(total, sizes[i], &total) ? SIZE_MAX : total;
+    }
+    *messages = (struct messages){count, data, sizes, NULL, longest, total};
+    return longest > PTRDIFF_MAX ? AESHASH_ERROR_TOO_LONG : AESHASH_OK;
+}
+
+/* A tree needs a context to work in. `prefix` may be NULL. */
+static int hash_trees(const struct plan *plan, const aeshash_context *prefix,
+                      const struct messages *messages, uint8_t *out)
+{
+    union {
+        aeshash_context context;
+        uint8_t bytes[2048];
+    } small;
+    aeshash_context *context =
+        plan->context_size <= sizeof small ? &small.context : malloc(plan->context_size);
+
+    if (!context) {
+        return AESHASH_ERROR_MEMORY;
+    }
+    context_place(context, plan);
+    for (size_t i = 0; i < messages->count; i++) {
+        if (prefix) {
+            aeshash_copy(context, prefix);
+        } else {
+            aeshash_reset(context);
+        }
+        aeshash_update(context, message_bytes(messages, i), message_size(messages, i));
+        aeshash_final(context, out + i * plan->algorithm->size);
+    }
+    context_wipe(context);
+    if (context != &small.context) {
+        free(context);
+    }
+    return AESHASH_OK;
+}
+
+/* `context` holds the prefix, or is NULL. Requires: it is not finished. */
+INLINE int hash_messages(const struct plan *plan, const aeshash_context *context,
+                         const struct messages *messages, uint8_t *out)
+{
+    const struct algorithm *algorithm = plan->algorithm;
+    struct prefix prefix = {.state = algorithm->iv, .length = context ? context->length : 0};
+
+    if (messages->count == 0) {
+        return AESHASH_OK;
+    }
+    if (messages->longest > MAX_MESSAGE_LENGTH - prefix.length) {
+        return AESHASH_ERROR_TOO_LONG;
+    }
+    if (algorithm->mode != &chain_mode) {
+        return hash_trees(plan, context, messages, out);
+    }
+    if (context) {
+        prefix.state = MODE_MEMORY(context);
+        prefix.buffer = prefix.state + algorithm->primitive->state_size;
+    }
+    if (messages->count > 1 && uses_lanes(plan, messages->count, messages->total)) {
+        batch_hash(plan, &prefix, messages, out);
+        return AESHASH_OK;
+    }
+    for (size_t i = 0; i < messages->count; i++, out += algorithm->size) {
+        chain_hash_after(plan, &prefix, message_bytes(messages, i), message_size(messages, i), out);
+    }
+    return AESHASH_OK;
+}
+
+static int hash_many(const struct plan *plan, const aeshash_context *prefix,
+                     const void *const data[], const size_t sizes[], size_t count, void *out)
+{
+    struct messages messages;
+    int error = check_output(plan, count, out);
+
+    error = error ? error : measure(&messages, data, sizes, count);
+    return error ? error : hash_messages(plan, prefix, &messages, out);
+}
+
+static bool overlap(const void *a, size_t a_size, const void *b, size_t b_size)
+{
+    return a_size > 0 && b_size > 0 &&
+           ((uintptr_t)a - (uintptr_t)b < b_size || (uintptr_t)b - (uintptr_t)a < a_size);
+}
+
+static int hash_rows(const struct plan *plan, const aeshash_context *prefix, const void *data,
+                     size_t size, size_t count, void *out)
+{
+    const size_t digest_size = plan->algorithm->size;
+    struct messages rows = {.count = count, .rows = data ? data : "", .longest = size};
+    const int error = check_output(plan, count, out);
+
+    if (error) {
+        return error;
+    }
+    if (__builtin_mul_overflow(size, count, &rows.total) || rows.total > PTRDIFF_MAX) {
+        return AESHASH_ERROR_TOO_LONG;
+    }
+    if (!data && rows.total > 0) {
+        return AESHASH_ERROR_NULL;
+    }
+    if (overlap(data, rows.total, out, count * digest_size) &&
+        (out != data || size < digest_size)) {
+        return AESHASH_ERROR_OVERLAP;
+    }
+    return hash_messages(plan, prefix, &rows, out);
+}
+
+int aeshash_one(const aeshash_algorithm *algorithm, const void *data, size_t size, void *out)
+{
+    const struct messages one = {
+        .count = 1, .rows = data ? data : "", .longest = size, .total = size};
+
+    if (!algorithm || !out || (!data && size > 0)) {
+        return AESHASH_ERROR_NULL;
+    }
+    return size > PTRDIFF_MAX ? AESHASH_ERROR_TOO_LONG
+                              : hash_messages(&algorithm->plan, NULL, &one, out);
+}
+
+int aeshash_many(const aeshash_algorithm *algorithm, const void *const data[], const size_t sizes[],
+                 size_t count, void *out)
+{
+    return algorithm ? hash_many(&algorithm->plan, NULL, data, sizes, count, out)
+                     : AESHASH_ERROR_NULL;
+}
+
+int aeshash_rows(const aeshash_algorithm *algorithm, const void *data, size_t size, size_t count,
+                 void *out)
+{
+    return algorithm ? hash_rows(&algorithm->plan, NULL, data, size, count, out)
+                     : AESHASH_ERROR_NULL;
+}
+
+int aeshash_many_after(const aeshash_context *prefix, const void *const data[],
+                       const size_t sizes[], size_t count, void *out)
+{
+    const int error = context_check_update(prefix, NULL, 0);
+
+    return error ? error : hash_many(prefix->plan, prefix, data, sizes, count, out);
+}
+
+int aeshash_rows_after(const aeshash_context *prefix, const void *data, size_t size, size_t count,
+                       void *out)
+{
+    const int error = context_check_update(prefix, NULL, 0);
+
+    return error ? error : hash_rows(prefix->plan, prefix, data, size, count, out);
+}
+
+/* Whether each context can take its piece. With NULL for those, whether each can be finished. */
+static int check_contexts(aeshash_context *const contexts[], size_t count,
+                          const struct messages *pieces)
+{
+    int error = contexts ? AESHASH_OK : AESHASH_ERROR_NULL;
+    size_t listed = 0;
+
+    while (!error && listed < count) {
+        aeshash_context *context = contexts[listed];
+
+        error = context_check_update(context, "", pieces ? pieces->sizes[listed] : 0);
+        if (error) {
+            break;
+        }
+        if (algorithm_of(context) != algorithm_of(contexts[0])) {
+            error = AESHASH_ERROR_OTHER_ALGORITHM;
+        } else if (context->listed) {
+            error = AESHASH_ERROR_OVERLAP;
+        } else {
+            context->listed = true;
+            listed++;
+        }
+    }
+    while (listed > 0) {
+        contexts[--listed]->listed = false;
+    }
+    return error;
+}
+
+int aeshash_update_many(aeshash_context *const contexts[], const void *const data[],
+                        const size_t sizes[], size_t count)
+{
+    struct messages pieces;
+
+    if (count == 0) {
+        return AESHASH_OK;
+    }
+
+    int error = measure(&pieces, data, sizes, count);
+    error = error ? error : check_contexts(contexts, count, &pieces);
+    if (error) {
+        return error;
+    }
+    if (!uses_lanes(contexts[0]->plan, count, pieces.total)) {
+        for (size_t i = 0; i < count; i++) {
+            aeshash_update(contexts[i], data[i], sizes[i]);
+        }
+        return AESHASH_OK;
+    }
+    batch_absorb(contexts, &pieces);
+    for (size_t i = 0; i < count; i++) {
+        contexts[i]->length += sizes[i];
+    }
+    return AESHASH_OK;
+}
+
+int aeshash_final_many(aeshash_context *const contexts[], size_t count, void *out)
+{
+    if (count == 0) {
+        return AESHASH_OK;
+    }
+
+    const int error = out ? check_contexts(contexts, count, NULL) : AESHASH_ERROR_NULL;
+    if (error) {
+        return error;
+    }
+    if (!uses_lanes(contexts[0]->plan, count, 0)) {
+        for (size_t i = 0; i < count; i++) {
+            aeshash_final(contexts[i], (uint8_t *)out + i * algorithm_of(contexts[0])->size);
+        }
+        return AESHASH_OK;
+    }
+    batch_finish(contexts, count, out);
+    for (size_t i = 0; i < count; i++) {
+        contexts[i]->finished = true;
+    }
+    return AESHASH_OK;
+}

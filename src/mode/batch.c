@@ -1,0 +1,175 @@
+#include "mode/batch.h"
+
+#include "mode/endings.h"
+
+/* Sorting and padding cost about a block, which a pair of short messages does not win back. */
+enum { FEW_MESSAGES = 4, FEW_BYTES = 1024 };
+
+bool batch_pays(const struct plan *plan, size_t count, size_t total)
+{
+    return (count >= FEW_MESSAGES || (count > 1 && total >= FEW_BYTES)) &&
+           ladder_pick(&plan->ladders[SHAPE_MANY], total, count);
+}
+
+/* One call of batch_hash(). */
+struct batch {
+    const struct algorithm *algorithm;
+    const struct prefix *prefix;
+    size_t head_size; /* The prefix has this many bytes past its last whole block. */
+    const struct messages *messages;
+    uint8_t *out;
+    struct endings endings;
+};
+
+static void begin_long(void *client, struct lane *lane)
+{
+    const struct batch *batch = client;
+    const struct primitive *primitive = batch->algorithm->primitive;
+
+    copy_as_stored(lane->chain, batch->prefix->state, primitive->state_size);
+    lane->buffered = batch->head_size;
+    if (lane->buffered > 0) {
+        copy_as_stored(lane->chain + primitive->state_size, batch->prefix->buffer,
+                       primitive->block_size);
+    }
+}
+
+/* A long message fills the buffer, so nothing of the prefix is left there. */
+static void end_long(void *client, const struct lane *lane)
+{
+    struct batch *batch = client;
+    const uint64_t length = batch->prefix->length + message_size(batch->messages, lane->message);
+
+    endings_add_copy(&batch->endings, lane->chain, (struct ending){lane->bytes, lane->size, length},
+                     batch->out + lane->message * batch->algorithm->size);
+}
+
+/* The copies are for speed: the compiler cannot tell that adding an ending leaves these alone. */
+static void add_short(struct batch *batch, size_t limit)
+{
+    const struct messages messages = *batch->messages;
+    const struct prefix prefix = *batch->prefix;
+    const size_t digest_size = batch->algorithm->size;
+    uint8_t *digest = batch->out;
+
+    endings_set_head(&batch->endings, prefix.buffer, batch->head_size);
+    for (size_t i = 0; i < messages.count; i++, digest += digest_size) {
+        const size_t size = message_size(&messages, i);
+
+        if (size < limit) {
+            endings_add(&batch->endings, prefix.state,
+                        (struct ending){message_bytes(&messages, i), size, prefix.length + size},
+                        digest);
+        }
+    }
+}
+
+/* Rows of whole blocks are hashed where they lie, and share one block of padding. */
+static bool are_whole_rows(const struct algorithm *algorithm, const struct prefix *prefix,
+                           const struct messages *messages)
+{
+    const struct primitive *primitive = algorithm->primitive;
+    const size_t size = messages->longest;
+
+    return !messages->sizes && size > 0 && algorithm->size == primitive->state_size &&
+           ((size | prefix->length) & (primitive->block_size - 1)) == 0 &&
+           expanded_padding(primitive, prefix->length + size);
+}
+
+static void hash_whole_rows(const struct plan *plan, const struct prefix *prefix,
+                            const struct messages *messages, uint8_t *out)
+{
+    const size_t width = schedule_width(plan, messages);
+    const size_t digest_size = plan->algorithm->size;
+    const size_t size = messages->longest;
+    const uint8_t *row = messages->rows;
+    struct streams streams;
+
+    streams.size = size;
+    streams.call_size = messages->total;
+    streams.length = prefix->length + size;
+    for (size_t i = 0; i < width; i++) {
+        streams.from[i] = prefix->state;
+    }
+    for (size_t left = messages->count, count; left > 0; left -= count) {
+        streams.count = count = least(left, width);
+        streams.ahead = least(left - count, width) * size;
+        for (size_t i = 0; i < count; i++, row += size, out += digest_size) {
+            streams.blocks[i] = row;
+            streams.to[i] = out;
+        }
+        many_advance(plan, &streams);
+    }
+}
+
+void batch_hash(const struct plan *plan, const struct prefix *prefix,
+                const struct messages *messages, uint8_t *out)
+{
+    const struct primitive *primitive = plan->algorithm->primitive;
+    struct batch batch;
+
+    if (are_whole_rows(plan->algorithm, prefix, messages)) {
+        hash_whole_rows(plan, prefix, messages, out);
+        return;
+    }
+    batch.algorithm = plan->algorithm;
+    batch.prefix = prefix;
+    batch.head_size = (size_t)prefix->length & (primitive->block_size - 1);
+    batch.messages = messages;
+    batch.out = out;
+    endings_start(&batch.endings, plan, messages->total);
+
+    const size_t limit = ending_limit(primitive) - batch.head_size;
+    if (messages->longest >= limit) {
+        schedule_run(&(struct schedule){plan, messages, limit, begin_long, end_long, &batch});
+    }
+    add_short(&batch, limit);
+    endings_finish(&batch.endings);
+}
+
+static size_t buffered_in(const aeshash_context *context)
+{
+    return (size_t)context->length & (context->plan->algorithm->primitive->block_size - 1);
+}
+
+static uint8_t *buffer_of(const aeshash_context *context)
+{
+    return (uint8_t *)MODE_MEMORY(context) + context->plan->algorithm->primitive->state_size;
+}
+
+static void begin_piece(void *contexts, struct lane *lane)
+{
+    const aeshash_context *context = ((aeshash_context **)contexts)[lane->message];
+
+    lane->chain = MODE_MEMORY(context);
+    lane->buffered = buffered_in(context);
+}
+
+static void end_piece(void *contexts, const struct lane *lane)
+{
+    const aeshash_context *context = ((aeshash_context **)contexts)[lane->message];
+
+    memcpy(buffer_of(context) + lane->buffered, lane->bytes, lane->size);
+}
+
+void batch_absorb(aeshash_context *const contexts[], const struct messages *pieces)
+{
+    schedule_run(
+        &(struct schedule){contexts[0]->plan, pieces, 1, begin_piece, end_piece, (void *)contexts});
+}
+
+void batch_finish(aeshash_context *const contexts[], size_t count, uint8_t *out)
+{
+    const struct plan *plan = contexts[0]->plan;
+    struct endings endings;
+
+    endings_start(&endings, plan, count * plan->algorithm->primitive->block_size);
+    for (size_t i = 0; i < count; i++, out += plan->algorithm->size) {
+        const aeshash_context *context = contexts[i];
+
+        endings_add(&endings, MODE_MEMORY(context),
+                    (struct ending){buffer_of(context), buffered_in(context), context->length},
+                    out);
+    }
+    endings_finish(&endings);
+}

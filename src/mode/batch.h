@@ -1,0 +1,19 @@
+/* Plain SHA-2 of many messages in one call. The core has checked every argument. */
+#ifndef AESHASH_MODE_BATCH_H
+#define AESHASH_MODE_BATCH_H
+
+#include "mode/chain.h"
+#include "mode/scheduler.h"
+
+/* Whether a kernel for many messages pays for `count` of them, which have `total` bytes. */
+bool batch_pays(const struct plan *plan, size_t count, size_t total);
+
+/* Writes the digest of the prefix and each message. For rows, `out` may be their own place. */
+void batch_hash(const struct plan *plan, const struct prefix *prefix,
+                const struct messages *messages, uint8_t *out);
+
+/* As the chain mode's absorb and finish, on each context. The lengths are left to the core. */
+void batch_absorb(aeshash_context *const contexts[], const struct messages *pieces);
+void batch_finish(aeshash_context *const contexts[], size_t count, uint8_t *out);
+
+#endif

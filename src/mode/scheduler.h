@@ -1,0 +1,70 @@
+/*
+ * Runs the whole blocks of many SHA-2 messages of mixed sizes through a kernel's lanes. A lane
+ * takes the next message as soon as it is free. The longest go first, so that none is left to run
+ * alone.
+ */
+#ifndef AESHASH_MODE_SCHEDULER_H
+#define AESHASH_MODE_SCHEDULER_H
+
+#include "mode/algorithm.h"
+
+/* Messages that lie anywhere, or rows of `longest` bytes each, which lie side by side. */
+struct messages {
+    size_t count;
+    const void *const *data; /* NULL for rows. */
+    const size_t *sizes;     /* NULL for rows. */
+    const uint8_t *rows;
+    size_t longest;
+    size_t total; /* SIZE_MAX if it is more. */
+};
+
+static inline size_t message_size(const struct messages *messages, size_t i)
+{
+    return messages->sizes ? messages->sizes[i] : messages->longest;
+}
+
+/* It is never NULL, although an empty message may be given so. */
+static inline const uint8_t *message_bytes(const struct messages *messages, size_t i)
+{
+    const uint8_t *bytes =
+        messages->data ? messages->data[i] : messages->rows + i * messages->longest;
+
+    return bytes ? bytes : (const uint8_t *)"";
+}
+
+/* One message in a lane. */
+struct lane {
+    size_t message;
+    uint8_t *chain; /* As in chain.h. It comes pointing at `own_chain`. */
+    size_t buffered;
+
+    /* The scheduler takes these from the front of the message, and leaves less than a block. */
+    const uint8_t *bytes;
+    size_t size;
+    bool in_buffer; /* The block that comes next is the chain's buffer, which it has filled. */
+
+    _Alignas(32) uint8_t own_chain[MAX_DIGEST_SIZE + MAX_BLOCK_SIZE];
+};
+
+struct schedule {
+    const struct plan *plan;
+    const struct messages *messages;
+    size_t least_size; /* Shorter messages are passed over. */
+
+    /* Sets the lane's chain, and says how many bytes its buffer has. */
+    void (*begin)(void *client, struct lane *lane);
+
+    /*
+     * Takes over the rest of the message, which follows the `buffered` bytes in the chain's buffer.
+     * Rows that began alike end in their order.
+     */
+    void (*end)(void *client, const struct lane *lane);
+    void *client;
+};
+
+void schedule_run(const struct schedule *schedule);
+
+/* How many of these messages to hash at once. */
+size_t schedule_width(const struct plan *plan, const struct messages *messages);
+
+#endif
