@@ -66,26 +66,28 @@ static void forget_expanded_padding(struct plan *plan)
     }
 }
 
-static const struct kernel *kernel_named(const struct algorithm *algorithm, const char *backend,
-                                         cpu_features features)
+void force_backend(struct plan *plan, enum shape shape, const char *backend, cpu_features features)
 {
     const struct kernel *kernel = NULL;
 
     for (int n = 0; !kernel || strcmp(kernel->backend, backend) != 0; n++) {
-        kernel = serving_kernel(algorithm, algorithm->mode->shape, features, n);
+        kernel = serving_kernel(plan->algorithm, shape, features, n);
         require(kernel, backend);
     }
-    return kernel;
+    force_kernel(plan, kernel);
 }
 
-static const struct kernel *one_schedule(const struct algorithm *algorithm, cpu_features features)
+static void force_one_schedule(struct plan *plan, cpu_features features)
 {
-    const struct need need = plan_need(algorithm, SHAPE_STREAM);
+    const struct need need = plan_need(plan->algorithm, SHAPE_STREAM);
     const struct kernel *kernel =
         need.primitive == PRIMITIVE_SHA256 ? one_schedule_sha256 : one_schedule_sha512;
 
-    return kernel_serves(kernel, &need, features) ? kernel
-                                                  : kernel_named(algorithm, "portable", features);
+    if (kernel_serves(kernel, &need, features)) {
+        force_kernel(plan, kernel);
+    } else {
+        force_backend(plan, SHAPE_STREAM, "portable", features);
+    }
 }
 
 void vary_plan(struct plan *plan, const char *variant, cpu_features features)
@@ -93,10 +95,10 @@ void vary_plan(struct plan *plan, const char *variant, cpu_features features)
     if (strcmp(variant, "unexpanded") == 0) {
         forget_expanded_padding(plan);
     } else if (strcmp(variant, "one-schedule") == 0) {
-        force_kernel(plan, one_schedule(plan->algorithm, features));
+        force_one_schedule(plan, features);
     } else if (strcmp(variant, "serial-lanes") == 0) {
         force_serial_lanes(plan);
     } else if (strcmp(variant, "policy") != 0) {
-        force_kernel(plan, kernel_named(plan->algorithm, variant, features));
+        force_backend(plan, plan->algorithm->mode->shape, variant, features);
     }
 }

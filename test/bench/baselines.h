@@ -13,4 +13,7 @@
  */
 void vary_plan(struct plan *plan, const char *variant, cpu_features features);
 
+/* Gives that back end's kernel of this shape every call. */
+void force_backend(struct plan *plan, enum shape shape, const char *backend, cpu_features features);
+
 #endif

@@ -1,145 +1,162 @@
 #include "bench/batches.h"
 
+/* OpenSSL's fastest way to hash a short message is a deprecated one. */
+#define OPENSSL_SUPPRESS_DEPRECATED
+
 #include <openssl/evp.h>
+#include <openssl/sha.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/baselines.h"
 #include "bench/catalogue.h"
 #include "bench/ipsec.h"
+#include "mode/batch.h"
 
 struct batch {
-    const uint8_t *messages;
-    size_t size, count;
+    const void **data;
+    size_t *sizes;
+    size_t count, total;
     uint8_t *digests;
     size_t digest_size;
-    void (*hash_all)(struct batch *batch);
+    bool (*hash_all)(const struct batch *batch);
 
-    struct plan plan;
-    struct queue queue;
-    aeshash_context *hash;
-    EVP_MD *md;
-    EVP_MD_CTX *context;
+    aeshash_algorithm algorithm;
     ipsec_hash_fn *ipsec;
 };
-
-static const uint8_t *message_of(const struct batch *batch, size_t i)
-{
-    return batch->messages + i * batch->size;
-}
 
 static uint8_t *digest_of(const struct batch *batch, size_t i)
 {
     return batch->digests + i * batch->digest_size;
 }
 
-static void hash_by_queue(struct batch *batch)
+static bool hash_many(const struct batch *batch)
 {
-    struct queue *queue = &batch->queue;
-    size_t in_lane[MAX_LANES] = {0};
-    size_t next = 0;
-
-    queue_init(queue, &batch->plan);
-    for (int lane = 0; lane < queue->lane_count && next < batch->count; lane++) {
-        in_lane[lane] = next;
-        queue_feed(queue, lane, message_of(batch, next++), batch->size, true);
-    }
-    for (int lane; (lane = queue_run(queue)) != QUEUE_IDLE;) {
-        if (queue_take(queue, lane, digest_of(batch, in_lane[lane])) && next < batch->count) {
-            in_lane[lane] = next;
-            queue_feed(queue, lane, message_of(batch, next++), batch->size, true);
-        }
-    }
+    return aeshash_many(&batch->algorithm, batch->data, batch->sizes, batch->count,
+                        batch->digests) == AESHASH_OK;
 }
 
-static void hash_by_core(struct batch *batch)
+static bool hash_rows(const struct batch *batch)
 {
-    for (size_t i = 0; i < batch->count; i++) {
-        aeshash_reset(batch->hash);
-        aeshash_update(batch->hash, message_of(batch, i), batch->size);
-        aeshash_final(batch->hash, digest_of(batch, i));
-    }
+    return aeshash_rows(&batch->algorithm, batch->data[0], batch->sizes[0], batch->count,
+                        batch->digests) == AESHASH_OK;
 }
 
-static void hash_by_openssl(struct batch *batch)
-{
-    int ok = 1;
-
-    for (size_t i = 0; i < batch->count; i++) {
-        ok &= EVP_DigestInit_ex2(batch->context, batch->md, NULL);
-        ok &= EVP_DigestUpdate(batch->context, message_of(batch, i), batch->size);
-        ok &= EVP_DigestFinal_ex(batch->context, digest_of(batch, i), NULL);
+#define DEFINE_HASH_BY_OPENSSL(bits)                                                               \
+    static bool hash_by_openssl_##bits(const struct batch *batch)                                  \
+    {                                                                                              \
+        SHA##bits##_CTX context;                                                                   \
+        int ok = 1;                                                                                \
+                                                                                                   \
+        for (size_t i = 0; i < batch->count; i++) {                                                \
+            ok &= SHA##bits##_Init(&context);                                                      \
+            ok &= SHA##bits##_Update(&context, batch->data[i], batch->sizes[i]);                   \
+            ok &= SHA##bits##_Final(digest_of(batch, i), &context);                                \
+        }                                                                                          \
+        return ok;                                                                                 \
     }
-    require(ok, "a digest through EVP");
-}
 
-static void hash_by_ipsec(struct batch *batch)
+DEFINE_HASH_BY_OPENSSL(256)
+DEFINE_HASH_BY_OPENSSL(512)
+
+static bool hash_by_ipsec(const struct batch *batch)
 {
-    require(batch->ipsec(batch->messages, batch->size, batch->count, batch->digests,
-                         batch->digest_size),
-            "a job of Intel's library");
+    return batch->ipsec(batch->data, batch->sizes, batch->count, batch->digests,
+                        batch->digest_size);
 }
 
 static void run_batch(void *argument, size_t times)
 {
-    struct batch *batch = argument;
+    const struct batch *batch = argument;
 
     while (times--) {
-        batch->hash_all(batch);
+        require(batch->hash_all(batch), "hashing a batch");
     }
 }
 
 /* A speed means nothing if some of the work is left undone. */
-static void check_digests(struct batch *batch)
+static void check_digests(struct batch *batch, const char *name)
 {
-    batch->hash_all(batch);
-    for (size_t i = 0; i < batch->count; i++) {
-        uint8_t expected[MAX_DIGEST_SIZE];
+    EVP_MD *md = EVP_MD_fetch(NULL, name, "provider=default");
 
-        require(EVP_Digest(message_of(batch, i), batch->size, expected, NULL, batch->md, NULL) &&
+    require(md, name);
+    run_batch(batch, 1);
+    for (size_t i = 0; i < batch->count; i++) {
+        uint8_t expected[AESHASH_MAX_SIZE];
+
+        require(EVP_Digest(batch->data[i], batch->sizes[i], expected, NULL, md, NULL) &&
                     memcmp(expected, digest_of(batch, i), batch->digest_size) == 0,
                 "comparing a batch's digests with OpenSSL's");
     }
+    EVP_MD_free(md);
 }
 
-static struct batch *new_batch(const struct algorithm *algorithm, struct message messages)
+static void cut_messages(struct batch *batch, struct message messages)
 {
-    struct batch *batch = calloc(1, sizeof *batch);
+    const char *mix = messages.mix;
+
+    batch->count = *mix ? 1 : messages.size / messages.chunk;
+    for (const char *next = mix; *next; next++) {
+        batch->count += *next == ',';
+    }
+    require(batch->count > 0, "cutting a batch");
+    batch->data = (const void **)calloc(batch->count, sizeof *batch->data);
+    batch->sizes = calloc(batch->count, sizeof *batch->sizes);
+    batch->digests = calloc(batch->count, batch->digest_size);
+    require(batch->data && batch->sizes && batch->digests, "allocating");
+    for (size_t i = 0; i < batch->count; i++) {
+        char *end = NULL;
+
+        batch->sizes[i] = *mix ? strtoul(mix, &end, 10) : messages.chunk;
+        mix = end ? end + (*end == ',') : mix;
+        batch->data[i] = messages.bytes + batch->total;
+        batch->total += batch->sizes[i];
+    }
+    require(batch->total <= messages.size, "cutting a batch");
+}
+
+/* Returns the back end that the batch starts on. */
+static const char *vary_batch(struct batch *batch, const char *variant)
+{
+    struct plan *plan = &batch->algorithm.plan;
     struct selection selection;
 
-    require(batch, "allocating");
     start_selection(&selection);
-    require(plan_make(&batch->plan, algorithm, &selection), "planning a queue");
-    batch->messages = messages.bytes;
-    batch->size = messages.chunk;
-    batch->count = messages.size / messages.chunk;
-    batch->digest_size = algorithm->size;
-    batch->digests = calloc(batch->count, algorithm->size);
-    batch->hash = malloc(batch->plan.context_size);
-    batch->md = EVP_MD_fetch(NULL, algorithm->name, "provider=default");
-    batch->context = EVP_MD_CTX_new();
-    require(batch->digests && batch->hash && batch->md && batch->context, algorithm->name);
-    context_place(batch->hash, &batch->plan);
-    return batch;
+    if (strcmp(variant, "one-by-one") == 0) {
+        plan->ladders[SHAPE_MANY] = (struct ladder){0};
+    } else if (strcmp(variant, "policy") != 0) {
+        force_backend(plan, SHAPE_MANY, variant, selection.cpu.features);
+    }
+
+    const struct messages messages = {.count = batch->count, .total = batch->total};
+    const struct kernel *kernel =
+        ladder_pick(&plan->ladders[SHAPE_MANY], batch->total, schedule_width(plan, &messages));
+    return kernel && batch_pays(plan, batch->count, batch->total) ? kernel->backend : "one-by-one";
 }
 
 struct job batch_job(const char *source, const char *name, const char *variant,
                      struct message messages)
 {
-    const struct algorithm *algorithm = algorithm_find(name);
+    struct batch *batch = calloc(1, sizeof *batch);
+    const aeshash_algorithm *algorithm = NULL;
+    const char *label = "-";
 
-    require(algorithm, name);
-    struct batch *batch = new_batch(algorithm, messages);
-    if (strcmp(source, "queue") == 0) {
-        batch->hash_all = hash_by_queue;
-    } else if (strcmp(source, "core-each") == 0) {
-        batch->hash_all = hash_by_core;
+    require(batch, "allocating");
+    require(aeshash_find(name, &algorithm) == AESHASH_OK, name);
+    batch->algorithm = *algorithm;
+    batch->digest_size = aeshash_size(algorithm);
+    cut_messages(batch, messages);
+    if (strcmp(source, "many") == 0 || strcmp(source, "rows") == 0) {
+        batch->hash_all = strcmp(source, "many") == 0 ? hash_many : hash_rows;
+        label = vary_batch(batch, variant);
     } else if (strcmp(source, "openssl-each") == 0) {
-        batch->hash_all = hash_by_openssl;
+        batch->hash_all =
+            batch->digest_size == SHA256_DIGEST_LENGTH ? hash_by_openssl_256 : hash_by_openssl_512;
     } else {
         require(strcmp(source, "ipsec") == 0, source);
-        find_function(&batch->ipsec, variant, "ipsec_hash");
+        find_function((void *)&batch->ipsec, variant, "ipsec_hash");
         batch->hash_all = hash_by_ipsec;
     }
-    check_digests(batch);
-    return (struct job){"-", run_batch, batch};
+    check_digests(batch, name);
+    return (struct job){label, run_batch, batch};
 }

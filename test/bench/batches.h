@@ -5,11 +5,11 @@
 #include "bench/subjects.h"
 
 /*
- * Each chunk is a message of its own, and a short one at the end is left out. The sources:
- *   queue          the core's queue
- *   core-each      the core, one message after another
- *   openssl-each   likewise through EVP, from the default provider
- *   ipsec          Intel's multi-buffer library; the variant is the path of a build of ipsec.c
+ * Cuts the bytes into messages, by `mix` or else into whole chunks. The sources and their variants:
+ *   many           aeshash_many(); "policy", "one-by-one", or a back end that takes every batch
+ *   rows           aeshash_rows(); likewise
+ *   openssl-each   SHA256_Init(), _Update() and _Final(), or SHA-512's, on one after another
+ *   ipsec          Intel's multi-buffer library; the path of a build of ipsec.c
  */
 struct job batch_job(const char *source, const char *name, const char *variant,
                      struct message messages);

@@ -10,6 +10,7 @@ from math import isfinite
 from pathlib import Path
 
 import against
+import batches
 import diffusion
 import goals
 import many
@@ -33,7 +34,8 @@ MODES = {
     "update_docs": [],
     "goals": [],
     "files": [],
-    "many": ["digests", "size"],
+    "batches": ["digests"],
+    "many": ["digests", "size", "count"],
     "noise": ["digests", "size"],
     "against": ["digests", "size"],
 }
@@ -44,6 +46,12 @@ def size(text: str) -> int:
     if not match:
         raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 64, 16K or 1M")
     return int(match[1]) << 10 * " KMG".index((match[2] or " ").upper())
+
+
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
 
 
 def seconds(text: str) -> float:
@@ -68,6 +76,7 @@ def argument_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("digests", nargs="*", metavar="DIGEST", help="a name, or a pattern such as '*LANES'")
     add("--size", type=size, action="append", help="such as 64, 16K or 1M; may be repeated")
+    add("--count", type=count, action="append", help="of messages in a batch; may be repeated")
     add("--seconds", type=seconds, default=5.0, help="the most time for each size (default: 5)")
     add("--all-backends", action="store_true", help="every back end, and a verdict on the choice")
     add("--csv", action="store_true", help="print CSV instead of tables")
@@ -78,7 +87,8 @@ def argument_parser() -> argparse.ArgumentParser:
         action="store_true",
         help="the papers' experiments, with the AES chains at 4K by default",
     )
-    mode("--many", action="store_true", help="plain SHA-2 of 1 to 32 messages at once")
+    mode("--batches", action="store_true", help="the library on four typical batches")
+    mode("--many", action="store_true", help="the library on 1 to 33 messages at once")
     mode("--goals", nargs="*", choices=goals.GROUPS, help="all or some groups of speed-goals.txt")
     mode("--files", nargs="*", choices=files.PARTS, help="aeshashsum, on all or some sets of files")
     mode("--against", type=existing_file, metavar="FILE", help="race another build of the module")
@@ -94,10 +104,12 @@ def check_options(parser: argparse.ArgumentParser, options: argparse.Namespace) 
         return "DIGEST" if name == "digests" else "--" + name.replace("_", "-")
 
     for mode, takes in MODES.items():
-        for name in "digests", "size", "all_backends", "csv", "intervals":
+        for name in "digests", "size", "count", "all_backends", "csv", "intervals":
             is_mode = getattr(options, mode) not in (None, False)
             if is_mode and getattr(options, name) and name not in takes:
                 parser.error(f"{spelling(mode)} does not take {spelling(name)}")
+    if options.count and not (options.many or options.all_backends):
+        parser.error("--count needs --many or --all-backends")
 
 
 def matching(parser: argparse.ArgumentParser, patterns: list[str], known: list[str]) -> list[str]:
@@ -141,8 +153,10 @@ def main() -> None:
 
     machine = Machine(options.build.resolve(), options.seconds)
     machine.cpu = options.cpu or machine.cpu
-    if options.many:
-        names = matching(parser, options.digests or many.DIGESTS[:1], many.DIGESTS)
+    counts = options.count or many.COUNTS
+    if options.many or options.batches:
+        default = many.DIGESTS[:1] if options.many else many.DIGESTS
+        names = matching(parser, options.digests or default, many.DIGESTS)
     else:
         patterns = options.digests or (noise.DIGESTS if options.noise else ["*"])
         names = matching(parser, patterns, list(machine.digests))
@@ -150,15 +164,15 @@ def main() -> None:
     progress("")
     remarks = sys.stderr if options.csv else sys.stdout
     print(machine.describe(), file=remarks)
-    if not machine.blake3:
-        print("BLAKE3 is left out; Debian has it in librust-blake3-dev.", file=sys.stderr)
     if options.update_docs:
         page.update(Path(__file__).resolve().parents[2] / "docs", machine)
         progress("")
     elif options.paper:
         print_paper(machine, options.size or [PAPER_SIZE], options.csv)
+    elif options.batches:
+        batches.print_tables(machine, names)
     elif options.many:
-        many.print_tables(machine, names, options.size or many.SIZES)
+        many.print_tables(machine, names, options.size or many.SIZES, counts)
     elif options.goals is not None:
         goals.print_goals(machine, options.goals)
     elif options.files is not None:
@@ -172,7 +186,10 @@ def main() -> None:
         if options.all_backends:
             # Bitsliced AES would take minutes over 256 MiB.
             sizes = options.size or DEFAULT_SIZES[:-1]
-            sys.exit(0 if policy.check(machine, names, sizes, print_rows, remarks) else 1)
+            findings = policy.check_digests(machine, names, sizes, print_rows)
+            sizes = options.size or policy.BATCH_SIZES
+            findings += policy.check_batches(machine, names, sizes, counts, remarks)
+            sys.exit(0 if policy.conclude(findings, remarks) else 1)
         subjects = [machine.ours(name) for name in names]
         print_sizes(machine, subjects, options.size or DEFAULT_SIZES, print_rows)
 

@@ -71,6 +71,12 @@ void print_catalogue(void)
         printf("%s %s %zu %s %s", algorithm->name, aeshash_standing_name(algorithm->standing),
                algorithm->primitive->block_size, shape_names[need.shape], inner_name(algorithm));
         print_kernels(&need, selection.cpu.features);
+        if (algorithm_is_plain_sha2(algorithm)) {
+            const struct need many = plan_need(algorithm, SHAPE_MANY);
+
+            printf(" |");
+            print_kernels(&many, selection.cpu.features);
+        }
         printf("\n");
     }
 }

@@ -10,7 +10,7 @@ void start_selection(struct selection *selection);
 /*
  * Prints the CPU's design, which is empty if it has no name. Then a line for each digest: name,
  * standing, block size, shape, inner digest, and BACKEND:SOURCE:VECTOR_BYTES of each runnable
- * kernel.
+ * kernel. For plain SHA-2, a "|" and the kernels for many messages follow.
  */
 void print_catalogue(void);
 

@@ -1,7 +1,7 @@
 /*
  * Usage: bench_digests
  *            prints catalogue.h's list
- *        bench_digests SIZE [SOURCE NAME VARIANT CHUNK COUNT]...
+ *        bench_digests SIZE [SOURCE NAME VARIANT CHUNK COUNT MIX]...
  *            races subjects.h's subjects, on COUNT times SIZE bytes that start a page
  */
 #include <stdlib.h>
@@ -9,7 +9,7 @@
 #include "bench/catalogue.h"
 #include "bench/subjects.h"
 
-enum field { SOURCE, NAME, VARIANT, CHUNK, COUNT, FIELDS };
+enum field { SOURCE, NAME, VARIANT, CHUNK, COUNT, MIX, FIELDS };
 enum { FIRST_SUBJECT = 2, PAGE = 4096 };
 
 static size_t number(const char *text)
@@ -45,7 +45,7 @@ int main(int argc, char *argv[])
         char **field = argv + FIRST_SUBJECT + i * FIELDS;
         const size_t chunk = number(field[CHUNK]);
         const struct message message = {memory, size * number(field[COUNT]),
-                                        chunk > 0 ? chunk : size};
+                                        chunk > 0 ? chunk : size, field[MIX]};
         jobs[i] = subject_job(field[SOURCE], field[NAME], field[VARIANT], message);
     }
     race(jobs, (size_t)count);

@@ -2,7 +2,7 @@
 
 #include <intel-ipsec-mb.h>
 
-bool ipsec_hash(const uint8_t *messages, size_t size, size_t count, uint8_t *digests,
+bool ipsec_hash(const void *const data[], const size_t sizes[], size_t count, uint8_t *digests,
                 size_t digest_size)
 {
     static IMB_MGR *manager;
@@ -22,9 +22,9 @@ bool ipsec_hash(const uint8_t *messages, size_t size, size_t count, uint8_t *dig
         job->cipher_direction = IMB_DIR_ENCRYPT;
         job->chain_order = IMB_ORDER_HASH_CIPHER;
         job->hash_alg = digest_size == 32 ? IMB_AUTH_SHA_256 : IMB_AUTH_SHA_512;
-        job->src = messages + i * size;
+        job->src = data[i];
         job->hash_start_src_offset_in_bytes = 0;
-        job->msg_len_to_hash_in_bytes = size;
+        job->msg_len_to_hash_in_bytes = sizes[i];
         job->auth_tag_output = digests + i * digest_size;
         job->auth_tag_output_len_in_bytes = digest_size;
         for (job = IMB_SUBMIT_JOB(manager); job; job = IMB_GET_COMPLETED_JOB(manager)) {

@@ -6,9 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Hashes `count` messages that lie end to end: by SHA-256 if `digest_size` is 32, else SHA-512. */
-typedef bool ipsec_hash_fn(const uint8_t *messages, size_t size, size_t count, uint8_t *digests,
-                           size_t digest_size);
+/* Hashes `count` messages: by SHA-256 if `digest_size` is 32, else SHA-512. */
+typedef bool ipsec_hash_fn(const void *const data[], const size_t sizes[], size_t count,
+                           uint8_t *digests, size_t digest_size);
 
 ipsec_hash_fn ipsec_hash;
 

@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from os import environ
 from pathlib import Path
@@ -18,6 +18,7 @@ from interval import NOISY, Interval, quotient
 
 KIB, MIB = 1 << 10, 1 << 20
 FSVERITY_BLOCK = 4 * KIB
+IPSEC_LONGEST = 65534
 WITHOUT_SHA_NI = {"OPENSSL_ia32cap": ":~0x20000000"}
 
 
@@ -38,6 +39,7 @@ class Digest:
     shape: str
     inner: Optional[str]
     backends: Sequence[Backend]
+    batch_backends: Sequence[Backend] = ()
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,11 @@ class Subject:
     variant: str = "-"
     chunk: int = 0
     count: int = 1
+    mix: str = ""
+
+    def cut(self, sizes: Sequence[int]) -> "Subject":
+        """The same, on a batch of messages of these sizes."""
+        return replace(self, mix=",".join(map(str, sizes)))
 
     @property
     def title(self) -> str:
@@ -125,10 +132,15 @@ def openssl_peer(name: str) -> Subject:
     return Subject("openssl", "SHA512" if re.search("SHA512|SHA2-512|SHA2-384", name) else "SHA256")
 
 
+def parse_backends(text: str) -> list[Backend]:
+    kernels = re.findall(r"(\S+):(\S+):(\d+)", text)
+    return [Backend(name, file, int(width)) for name, file, width in kernels]
+
+
 def parse_digest(line: str) -> Digest:
-    name, standing, block, shape, inner, *kernels = line.split()
-    backends = [Backend(b, file, int(width)) for b, file, width in (k.split(":") for k in kernels)]
-    return Digest(name, standing, int(block), shape, None if inner == "-" else inner, backends)
+    name, standing, block, shape, inner = line.split()[:5]
+    backends = map(parse_backends, line.partition("|")[::2])
+    return Digest(name, standing, int(block), shape, None if inner == "-" else inner, *backends)
 
 
 def cpu_model() -> tuple[str, str]:
@@ -151,14 +163,14 @@ class Machine:
         self.digests = {digest.name: digest for digest in map(parse_digest, lines)}
         model, numbers = cpu_model()
         self.cpu, self.full_cpu = self.design or model, model + numbers
-        self.blake3 = self.find_blake3()
 
     def compile(self, program: str) -> Path:
         progress(f"Building {program}")
         output("ninja", "-C", self.build, "aeshash.so", f"test/bench/{program}")
         return self.build / "test" / "bench" / program
 
-    def find_blake3(self) -> Optional[Subject]:
+    @cached_property
+    def blake3(self) -> Optional[Subject]:
         """BLAKE3's own code: its shared library, or else built from Debian's copy of its source."""
         library = ctypes.util.find_library("blake3")
         sources = sorted(Path("/usr/share/cargo/registry").glob("blake3-*/c"))
@@ -168,7 +180,10 @@ class Machine:
             files += sources[-1].glob("*_x86-64_unix.S")
             if not Path(library).exists():
                 output("cc", "-O3", "-shared", "-fPIC", "-o", library, *files)
-        return Subject("blake3", "BLAKE3", library) if library else None
+        if library:
+            return Subject("blake3", "BLAKE3", library)
+        print("BLAKE3 is left out; Debian has it in librust-blake3-dev.", file=sys.stderr)
+        return None
 
     @cached_property
     def ipsec_library(self) -> Optional[Path]:
@@ -182,8 +197,8 @@ class Machine:
         return None
 
     def ipsec(self, name: str, chunk: int = FSVERITY_BLOCK, count: int = 1) -> Optional[Subject]:
-        """Intel's library, on each chunk as a message of its own."""
-        library = self.ipsec_library
+        """Intel's library, on each chunk as a message of its own. It refuses long ones."""
+        library = self.ipsec_library if chunk <= IPSEC_LONGEST else None
         return Subject("ipsec", name, str(library), chunk, count=count) if library else None
 
     def describe(self) -> str:

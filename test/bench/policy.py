@@ -1,15 +1,19 @@
 """Whether the policy's choice is the fastest on this CPU, for scripts/bench --all-backends."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple, TextIO
 
+import many
 from interval import MISSED, TOO_NOISY
 from machine import KIB, Backend, Machine, Pair, Subject, progress
 from sizes import Printer, Row, print_sizes
-from tables import size_text
+from tables import Table, size_text
 
 TOLERANCE = 0.05
 LONG_CALL = 64 * KIB
+BATCH_SIZES = [64, KIB, 16 * KIB]
+ONE_BY_ONE = Backend("one-by-one", "", 0)
 
 # A first race is brief, so a choice that seems this near to losing gets a race of its own.
 SUSPECT = 1 - TOLERANCE / 2
@@ -68,9 +72,9 @@ def suspects_among(machine: Machine, rows: Iterable[Row], size: int) -> dict[Pai
     }
 
 
-def check(
-    machine: Machine, names: Sequence[str], sizes: Sequence[int], print_rows: Printer, out: TextIO
-) -> bool:
+def check_digests(
+    machine: Machine, names: Sequence[str], sizes: Sequence[int], print_rows: Printer
+) -> list[Finding]:
     """EVP cannot choose a back end, so all of them are timed through the internal library."""
     subjects = [
         Subject("core", name, variant)
@@ -78,11 +82,53 @@ def check(
         for variant in ["policy", *(backend.name for backend in machine.digests[name].backends)]
     ]
     rows = print_sizes(machine, subjects, sizes, print_rows)
-    findings = [
+    return [
         finding
         for size in sizes
         for finding in judge(machine, suspects_among(machine, rows, size), size)
     ]
+
+
+def survey_batches(
+    machine: Machine, name: str, size: int, counts: Sequence[int]
+) -> tuple[Table, dict[Pair, str]]:
+    """Each back end's best speed at each count of messages, and the choices that seem to lose."""
+    backends = [ONE_BY_ONE, *machine.digests[name].batch_backends]
+    variants = ["policy", *(backend.name for backend in backends)]
+    grid = [[Subject("many", name, v, count=count) for v in variants] for count in counts]
+    progress(f"Timing batches of {name} at {size_text(size)}")
+    timings = machine.race([subject for line in grid for subject in line], size).timings
+    progress("")
+    rows = [
+        [str(line[0].count), timings[line[0]].label]
+        + [f"{timings[subject].megabytes_a_second:.0f}" for subject in line]
+        for line in grid
+    ]
+    suspects = {
+        (chosen, rival): f"{name}, {chosen.count} of {size_text(size)}"
+        for chosen, *rivals in grid
+        for rival, backend in zip(rivals, backends)
+        if timings[rival].nanoseconds < SUSPECT * timings[chosen].nanoseconds
+        and not is_barred(machine.design, backend, "many", chosen.count * size)
+    }
+    header = [f"{name}, messages of {size_text(size)}", "Chosen", "MB/s", *variants[1:]]
+    return Table(header, rows, 0), suspects
+
+
+def check_batches(
+    machine: Machine, names: Sequence[str], sizes: Sequence[int], counts: Sequence[int], out: TextIO
+) -> list[Finding]:
+    findings = []
+    for name, size in product(names, sizes):
+        if name in many.DIGESTS and size <= LONG_CALL:
+            table, suspects = survey_batches(machine, name, size, counts)
+            print(f"\n{table.plain()}", file=out, flush=True)
+            findings += judge(machine, suspects, size)
+    return findings
+
+
+def conclude(findings: Sequence[Finding], out: TextIO) -> bool:
+    """Prints the findings, with the losses last. Returns whether there is no loss."""
     passed = not any(finding.is_loss for finding in findings)
     print(
         "",

@@ -10,6 +10,7 @@
 struct message {
     const uint8_t *bytes;
     size_t size, chunk;
+    const char *mix; /* For a batch, its messages' sizes with commas between. It may be empty. */
 };
 
 /*

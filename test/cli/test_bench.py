@@ -16,7 +16,9 @@ from support import BUILD, ROOT, CommandTest
 BENCH = ROOT / "test" / "bench"
 sys.path.append(str(BENCH))
 
+import batches  # noqa: E402
 import goals  # noqa: E402
+import many  # noqa: E402
 import page  # noqa: E402
 import policy  # noqa: E402
 import race  # noqa: E402
@@ -82,6 +84,24 @@ class BenchTest(BenchCommandTest):
         for subject, timing in Machine(BUILD, 0).race(variants, 40000).timings.items():
             self.assertRegex(timing.label, variants[subject])
 
+    def test_each_kernel_for_many_messages_takes_the_batch_that_it_is_given(self):
+        """The program compares the digests with OpenSSL's, and fails if they differ."""
+        machine = Machine(BUILD, 0)
+        subjects = [
+            Subject("many", name, backend.name).cut([0, 700, 1, 64, 129, 3000])
+            for name in many.DIGESTS
+            for backend in machine.digests[name].batch_backends
+        ]
+        labels = [timing.label for timing in machine.race(subjects, 4000).timings.values()]
+        self.assertEqual(labels, [subject.variant for subject in subjects])
+        self.assertEqual(labels.count("portable"), 2)
+
+    def test_the_librarys_modes_give_a_row_for_each_batch(self):
+        table = self.bench("--many", "--size", "55", "--count", "2", "--count", "33")
+        self.assertEqual(re.findall(r"^ +(\d+) .* too noisy$", table, re.M), ["2", "33"])
+        table = self.bench("--batches", "sha2-256")
+        self.assertEqual(len(re.findall(r" (too noisy|no goal)$", table, re.M)), 4)
+
     def test_another_module_is_the_one_that_runs(self):
         other = shutil.copy(BUILD / "aeshash.so", self.folder / "an other.so")
         table = self.bench("--against", other, "sha2-384", "--size", 64)
@@ -94,6 +114,7 @@ class BenchTest(BenchCommandTest):
             (["md5"], "no digest matches 'md5'"),
             (["--size", "0"], "'0' is not a size"),
             (["--goals", "--csv"], "--goals does not take --csv"),
+            (["--count", "2"], "--count needs --many or --all-backends"),
             (["--against", "missing"], "there is no file missing"),
         ]:
             self.assertIn(message, self.bench(*arguments, succeeds=False))
@@ -154,13 +175,14 @@ class StatisticsTest(unittest.TestCase):
 
 
 def racing(ratio, raced=None):
-    """Stands in for Machine.race, and gives every pair this ratio."""
+    """Stands in for Machine.race, and gives every pair this ratio, or this function's."""
 
     def invent(pairs, size, environment=None, share=1, bars=None):
         if raced is not None:
             raced.extend((s.name, s.variant, size, bool(environment)) for p in pairs for s in p)
-        timings = {subject: SimpleNamespace(label="narrow") for pair in pairs for subject in pair}
-        return Results(timings, dict.fromkeys(pairs, ratio))
+        timing = SimpleNamespace(label="narrow", megabytes_a_second=1)
+        ratios = {pair: ratio(*pair) if callable(ratio) else ratio for pair in pairs}
+        return Results({subject: timing for pair in pairs for subject in pair}, ratios)
 
     return invent
 
@@ -190,6 +212,41 @@ class VerdictTest(unittest.TestCase):
         for shape, size, losses in ("lanes", 65535, 0), ("lanes", 65536, 1), ("stream", 1 << 20, 0):
             found = self.findings(Interval(0.5, 0.5, 0.5), "Skylake-SP", shape, size)
             self.assertEqual(len(found), losses, (shape, size))
+
+    def test_a_batch_whose_kernel_seems_to_lose_is_raced_again(self):
+        """The choice takes 10 ns at every count, and a wide kernel takes 15 less the count."""
+
+        def invent(subjects, size):
+            def timing(subject):
+                time = 15 - subject.count if subject.variant == "wide" else 10
+                return SimpleNamespace(label="narrow", nanoseconds=time, megabytes_a_second=1)
+
+            return Results({subject: timing(subject) for subject in subjects}, {})
+
+        digest = Digest("D", "standard", 64, "stream", None, [], [Backend("wide", "", 64)])
+        for design, counts in ("Zen 5", [6, 8]), ("Skylake-SP", [8]):
+            machine = SimpleNamespace(design=design, digests={"D": digest}, race=invent)
+            _, suspects = policy.survey_batches(machine, "D", 8192, [5, 6, 8])
+            self.assertEqual(list(suspects.values()), [f"D, {n} of 8 KiB" for n in counts])
+
+    def test_either_call_can_miss_and_openssl_counts_only_where_one_stream_is_level(self):
+        def ratio(ours, peer):
+            is_slow = (ours.source, ours.count, peer.source) == ("rows", 2, "openssl-each")
+            return Interval(0.9, 0.9, 0.94) if is_slow else Interval(1, 0.95, 1)
+
+        machine = SimpleNamespace(race=racing(ratio), ipsec=lambda *_: None)
+        for is_level, outcomes in (True, ["met", "MISSED"]), (False, ["met", "met"]):
+            rows = many.table(machine, "D", 64, [1, 2], is_level).rows
+            self.assertEqual([row[-1] for row in rows], outcomes)
+
+    def test_batches_have_goals_only_for_sha256_on_avx512(self):
+        def goal(design, name, vector_bytes):
+            tree = Digest("", "", 64, "lanes", None, [Backend("", "", vector_bytes)])
+            machine = SimpleNamespace(design=design, digests={batches.TREES[name]: tree})
+            return batches.goal_of(machine, name, batches.Batch("", "", [], 1, 2))
+
+        self.assertEqual([goal(design, "SHA2-256", 64) for design in ("Zen 4", "Zen 5")], [1, 2])
+        self.assertEqual([goal("Zen 5", "SHA2-256", 32), goal("Zen 5", "SHA2-512", 64)], [None] * 2)
 
     def test_each_goal_is_raced_under_its_setting(self):
         machine, raced = Machine(BUILD, 0), []
