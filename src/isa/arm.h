@@ -178,7 +178,7 @@ typedef struct {
     uint8x16_t block, owed_key;
 } aes_state;
 
-enum { FEW_REGISTERS = 0, SLOW_KEYS_FROM_LOGIC = 0 };
+enum { FEW_REGISTERS = 0, ROW_SHIFT_OVERWRITES = 0, SLOW_KEYS_FROM_LOGIC = 0 };
 
 INLINE aes_state aes_begin(vec a, vec key)
 {

@@ -40,6 +40,7 @@
  *   aes_widen_rows(left, right)    makes the next round's row shifts those of Rijndael-256
  *   aes_widen_owed_keys(left, right)   if HAS_OWED_KEYS: moves the keys not yet added likewise
  *   FEW_REGISTERS                  1 with 16 vector registers, 0 with 32
+ *   ROW_SHIFT_OVERWRITES           1 if aes_widen_rows() needs a spare register for each pair
  *   SLOW_KEYS_FROM_LOGIC           1 if a round is slower under a key that XOR or AND made
  */
 #ifndef AESHASH_ISA_VECTOR_H

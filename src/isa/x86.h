@@ -304,6 +304,12 @@ enum { FEW_REGISTERS = 0 };
 enum { FEW_REGISTERS = 1 };
 #endif
 
+#ifdef __AVX512VBMI__
+enum { ROW_SHIFT_OVERWRITES = 1 };
+#else
+enum { ROW_SHIFT_OVERWRITES = 0 };
+#endif
+
 /*
  * On Skylake, a round takes a fifth cycle if logic made its key, however long ago. A key from a
  * shuffle or from memory costs nothing. Cores with VAES have not been measured.

@@ -59,8 +59,8 @@ INLINE void apply_part(aes_state state[2], int halves, const struct keys *keys,
 INLINE void encrypt_by_halves(int halves, wide out[], const struct keys *keys, int count,
                               const struct wide_call calls[])
 {
-    /* With few registers, each part is used up before the next is made. */
-    const int at_once = FEW_REGISTERS ? 1 : halves;
+    /* Where registers run short, each part is used up before the next is made. */
+    const int at_once = FEW_REGISTERS || (ROW_SHIFT_OVERWRITES && STREAMS > 1) ? 1 : halves;
     struct schedule_words words;
     struct schedule_shelf shelf;
     const struct schedule schedule = schedule_of(keys, halves, &words, &shelf);
