@@ -65,7 +65,8 @@ bool plan_check_kernels(const struct plan *plan)
 
 const char *plan_backend(const struct plan *plan)
 {
-    const struct kernel *kernel = plan->ladders[plan->algorithm->mode->shape].rungs[0].kernel;
+    const struct kernel *kernel =
+        ladder_pick(&plan->ladders[plan->algorithm->mode->shape], SIZE_MAX, MAX_LANES);
 
     return (kernel ? kernel : plan->ladders[SHAPE_STREAM].rungs[0].kernel)->backend;
 }

@@ -91,9 +91,12 @@ if host_machine.cpu_family() == 'x86_64'
     ['shani-avx512-128', ['sha256_fed'], sha + avx512 + w128],
     ['shani-avx2', ['sha256_fed'], sha + ['-mavx2', '-DCLEAN_UPPER_HALVES'] + w256],
     ['shani', ['sha256_streams', 'sha256_many_streams'], sha + ['-mssse3']],
+    ['shani-3', ['sha256_many_streams'], sha + ['-mssse3', '-DSTREAMS=3']],
+    ['shani-4', ['sha256_many_streams'], sha + ['-mssse3', '-DSTREAMS=4']],
 
     ['avx512', lanes + many, avx512 + w512],
     ['avx512-short-chain', lanes + many, avx512 + w512 + short_chain],
+    ['avx512-32', ['sha256_many'], avx512 + w512 + ['-DGROUPS=2']],
     ['avx512-256', lanes + many, avx512 + w256],
     ['avx512-256-short-chain', lanes, avx512 + w256 + short_chain],
     ['avx512-128', ['sha256_lanes'], avx512 + w128 + short_chain],

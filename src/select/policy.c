@@ -26,6 +26,7 @@ enum {
     ICE_LAKE = 1 << DESIGN_ICE_LAKE,
     INTEL = 1 << DESIGN_INTEL_WITHOUT_AVX512 | SKYLAKE_SP | ICE_LAKE,
     ZEN1 = 1 << DESIGN_ZEN1,
+    ZEN3 = 1 << DESIGN_ZEN3,
     ZEN4 = 1 << DESIGN_ZEN4,
     ZEN5 = 1 << DESIGN_ZEN5,
 };
@@ -36,7 +37,7 @@ enum { LONG_CALL = 64 << 10 };
 /* clang-format off */
 static const struct rule one_stream[] = {
     /* One vpermt2b shifts Rijndael-256's rows. On Intel, a blend and a shuffle are faster. */
-    {AES,        ZEN4 | ZEN5,       "vaes-vbmi",              0, 0, 0},          /* M Zen 4, E Zen 5 */
+    {AES,        ZEN4 | ZEN5,       "vaes-vbmi",              0, 0, 0},          /* M Zen 4, Zen 5 */
     {AES,        ANY,               "vaes-avx512",            0, 0, 0},          /* E Ice Lake */
     {BEST_IN_16, ANY,               "aesni-avx",              0, 0, 0},          /* M Skylake-SP */
     {AES,        ANY,               "aesni-avx512",           0, 0, 0},          /* M Skylake-SP */
@@ -45,7 +46,7 @@ static const struct rule one_stream[] = {
     {AES,        ANY,               "arm-aes",                0, 0, 0},          /* E */
 
     /* SHA instructions beat everything else. */
-    {SHA256,     ANY,               "shani",                  0, 0, 0},          /* M Zen 1, Zen 4 */
+    {SHA256,     ANY,               "shani",                  0, 0, 0},          /* M Zen 1, 3, 4, 5 */
     {SHA256,     ANY,               "arm-sha2",               0, 0, 0},          /* E */
     {SHA512,     ANY,               "arm-sha512",             0, 0, 0},          /* E */
 
@@ -55,7 +56,7 @@ static const struct rule one_stream[] = {
 
     /* A group of schedules repays its cost only over several blocks. */
     {SHA2,       ZEN4,              "sms-avx512",             512, 0, 0},        /* M Zen 4; the length is E */
-    {SHA2,       ~ZEN4 & ~INTEL,    "sms-avx512-short-chain", 512, 0, 0},        /* E Zen 5 */
+    {SHA2,       ~ZEN4 & ~INTEL,    "sms-avx512-short-chain", 512, 0, 0},        /* M Zen 5 */
     {SHA512,     ANY,               "single-avx512",          0, 0, 0},          /* E */
     {SHA256,     ZEN1,              "sms-avx-bmi2",           512, 0, 0},        /* M Zen 1 */
     {SHA2,       ANY,               "sms-avx2",               512, 0, 0},        /* M Skylake-SP, Zen 1 */
@@ -70,7 +71,7 @@ static const struct rule one_stream[] = {
 };
 
 static const struct rule interleaved_lanes[] = {
-    {AES,        ZEN4 | ZEN5,       "vaes-vbmi",              0, 0, 0},          /* M Zen 4, E Zen 5 */
+    {AES,        ZEN4 | ZEN5,       "vaes-vbmi",              0, 0, 0},          /* M Zen 4, Zen 5 */
     {AES,        ANY,               "vaes-avx512",            0, 0, 0},          /* E Ice Lake */
     {AES,        ANY,               "vaes-avx2",              0, 0, 0},          /* M Zen 4, E others */
     {AVON,       ANY,               "aesni-avx",              0, 0, 0},          /* M Skylake-SP */
@@ -86,13 +87,14 @@ static const struct rule interleaved_lanes[] = {
     {SHA2,       SKYLAKE_SP,        "avx512",                 LONG_CALL, 0, 0},  /* M Skylake-SP */
     {SHA2,       ICE_LAKE | ZEN4,   "avx512",                 0, 0, 0},          /* M Zen 4, E Ice Lake */
     {SHA2,       INTEL | ZEN4,      "avx512-256",             0, 0, 0},          /* M Skylake-SP, E others */
-    {SHA2,       ~INTEL,            "avx512-short-chain",     0, 0, 0},          /* E Zen 5 */
-    {SHA2,       ~INTEL,            "avx512-256-short-chain", 0, 0, 0},          /* E Zen 5 */
+    {SHA2,       ~INTEL,            "avx512-short-chain",     0, 0, 0},          /* M Zen 5 */
+    {SHA2,       ~INTEL,            "avx512-256-short-chain", 0, 0, 0},          /* M Zen 5 */
+    {SHA256,     ZEN5,              "shani-avx512-256",       0, 0, 0},          /* M */
 
     /* Intel's SHA-NI schedules slowly, so there a vector feeds its rounds. */
     {SHA256,     INTEL,             "shani-avx512-128",       0, 0, 0},          /* E Ice Lake */
     {SHA256,     INTEL,             "shani-avx2",             0, 0, 0},          /* E Ice Lake */
-    {SHA256,     ANY,               "shani",                  0, 0, 0},          /* M Zen 1, E Zen 5 */
+    {SHA256,     ANY,               "shani",                  0, 0, 0},          /* M Zen 1 */
     {SHA256,     ANY,               "avx512-128",             0, 0, 0},          /* M Skylake-SP */
     {SHA2,       ANY,               "avx2",                   0, 0, 0},          /* M Skylake-SP, Zen 1 */
     {SHA2,       ANY,               "avx",                    0, 0, 0},          /* M Skylake-SP */
@@ -119,11 +121,15 @@ static const struct rule many_addresses[] = {
     {SHA256,     ICE_LAKE,          "avx512-256",             0, 5, 0},          /* E */
     {SHA256,     ZEN4,              "avx512",                 0, 14, 0},         /* E */
     {SHA512,     ICE_LAKE | ZEN4,   "avx512",                 0, 5, 0},          /* E */
-    {SHA256,     ~INTEL & ~ZEN4,    "avx512-short-chain",     0, 10, 0},         /* E Zen 5 */
+    {SHA256,     ZEN5,              "avx512-32",              0, 32, 0},         /* E, from a trial kernel */
+    {SHA256,     ~INTEL & ~ZEN4,    "avx512-short-chain",     0, 7, 0},          /* M Zen 5 */
     {SHA512,     ~INTEL & ~ZEN4,    "avx512-short-chain",     0, 3, 0},          /* E Zen 5 */
     {SHA512,     ZEN4,              "avx512-256",             0, 2, 0},          /* E */
     {SHA512,     ~SKYLAKE_SP,       "avx512-256",             0, 3, 0},          /* E */
-    {SHA256,     ANY,               "shani",                  0, 2, 0},          /* E */
+    {SHA256,     ZEN3,              "shani-3",                0, 5, 0},          /* M */
+    {SHA256,     ZEN3 | ZEN5,       "shani-4",                0, 4, 0},          /* M */
+    {SHA256,     ZEN3 | ZEN5,       "shani-3",                0, 3, 0},          /* M */
+    {SHA256,     ANY,               "shani",                  0, 2, 0},          /* M Zen 3, Zen 5 */
     {SHA256,     ANY,               "avx2",                   0, 3, CPU_SHA256}, /* M Skylake-SP */
     {SHA512,     ~ZEN1,             "avx2",                   0, 3, 0},          /* M Skylake-SP, Zen 1 */
     {SHA256,     ANY,               "ssse3",                  0, 4, CPU_SHA256}, /* M Skylake-SP */
