@@ -9,9 +9,9 @@
 #include "core/registry.h"
 #include "mode/batch.h"
 
-static bool uses_lanes(const struct plan *plan, size_t count, size_t total)
+static bool uses_lanes(const struct plan *plan, const struct messages *messages)
 {
-    return algorithm_is_plain_sha2(plan->algorithm) && batch_pays(plan, count, total);
+    return algorithm_is_plain_sha2(plan->algorithm) && batch_pays(plan, messages);
 }
 
 static int check_output(const struct plan *plan, size_t count, const void *out)
@@ -93,7 +93,7 @@ INLINE int hash_messages(const struct plan *plan, const aeshash_context *context
         prefix.state = MODE_MEMORY(context);
         prefix.buffer = prefix.state + algorithm->primitive->state_size;
     }
-    if (messages->count > 1 && uses_lanes(plan, messages->count, messages->total)) {
+    if (messages->count > 1 && uses_lanes(plan, messages)) {
         batch_hash(plan, &prefix, messages, out);
         return AESHASH_OK;
     }
@@ -157,6 +157,10 @@ int aeshash_one(const aeshash_algorithm *algorithm, const void *data, size_t siz
 int aeshash_many(const aeshash_algorithm *algorithm, const void *const data[], const size_t sizes[],
                  size_t count, void *out)
 {
+    /* The checks of a batch would add a tenth to one short message. */
+    if (count == 1 && data && sizes) {
+        return aeshash_one(algorithm, data[0], sizes[0], out);
+    }
     return algorithm ? hash_many(&algorithm->plan, NULL, data, sizes, count, out)
                      : AESHASH_ERROR_NULL;
 }
@@ -227,7 +231,7 @@ int aeshash_update_many(aeshash_context *const contexts[], const void *const dat
     if (error) {
         return error;
     }
-    if (!uses_lanes(contexts[0]->plan, count, pieces.total)) {
+    if (!uses_lanes(contexts[0]->plan, &pieces)) {
         for (size_t i = 0; i < count; i++) {
             aeshash_update(contexts[i], data[i], sizes[i]);
         }
@@ -250,7 +254,7 @@ int aeshash_final_many(aeshash_context *const contexts[], size_t count, void *ou
     if (error) {
         return error;
     }
-    if (!uses_lanes(contexts[0]->plan, count, 0)) {
+    if (!uses_lanes(contexts[0]->plan, &(struct messages){.count = count})) {
         for (size_t i = 0; i < count; i++) {
             aeshash_final(contexts[i], (uint8_t *)out + i * algorithm_of(contexts[0])->size);
         }

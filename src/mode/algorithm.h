@@ -10,15 +10,15 @@ enum { MAX_DIGEST_SIZE = AESHASH_MAX_SIZE, MAX_NAME_SIZE = 32 };
 struct algorithm {
     const char *name;
     const char *aliases; /* A standard's other names for it, split by colons. NULL for our own. */
-    aeshash_standing standing;
     const struct mode *mode;
     const struct primitive *primitive;
     const uint8_t *iv;
     size_t lanes;
     size_t size;
     size_t hmac_block_size; /* It need not be the real block or stripe. */
-    cpu_features forgoes;   /* These instructions would defeat its purpose. */
-    uint64_t known_answer;  /* See core/self_check.h. */
+    aeshash_standing standing;
+    cpu_features forgoes;  /* These instructions would defeat its purpose. */
+    uint64_t known_answer; /* See core/self_check.h. */
 };
 
 /* It is constant once made, so threads share it. */

@@ -2,13 +2,18 @@
 
 #include "mode/endings.h"
 
-/* Sorting and padding cost about a block, which a pair of short messages does not win back. */
+/* Sorting and padding cost about a block. A few short messages win that back only if alike. */
 enum { FEW_MESSAGES = 4, FEW_BYTES = 1024 };
 
-bool batch_pays(const struct plan *plan, size_t count, size_t total)
+bool batch_pays(const struct plan *plan, const struct messages *messages)
 {
-    return (count >= FEW_MESSAGES || (count > 1 && total >= FEW_BYTES)) &&
-           ladder_pick(&plan->ladders[SHAPE_MANY], total, count);
+    const size_t count = messages->count;
+    const size_t total = messages->total;
+    const struct kernel *kernel = ladder_pick(&plan->ladders[SHAPE_MANY], total, count);
+
+    return kernel && count > 1 &&
+           (count >= FEW_MESSAGES || total >= FEW_BYTES ||
+            (count == kernel->width && total == count * messages->longest));
 }
 
 /* One call of batch_hash(). */
@@ -79,7 +84,7 @@ static bool are_whole_rows(const struct algorithm *algorithm, const struct prefi
 static void hash_whole_rows(const struct plan *plan, const struct prefix *prefix,
                             const struct messages *messages, uint8_t *out)
 {
-    const size_t width = schedule_width(plan, messages);
+    const size_t width = many_fill(plan, messages->total, most_at_once(messages));
     const size_t digest_size = plan->algorithm->size;
     const size_t size = messages->longest;
     const uint8_t *row = messages->rows;

@@ -5,8 +5,8 @@
 #include "mode/chain.h"
 #include "mode/scheduler.h"
 
-/* Whether a kernel for many messages pays for `count` of them, which have `total` bytes. */
-bool batch_pays(const struct plan *plan, size_t count, size_t total);
+/* Whether a kernel for many messages pays, which depends only on their count and their sizes. */
+bool batch_pays(const struct plan *plan, const struct messages *messages);
 
 /* Writes the digest of the prefix and each message. For rows, `out` may be their own place. */
 void batch_hash(const struct plan *plan, const struct prefix *prefix,

@@ -61,9 +61,9 @@ INLINE void fill_chunks(uint8_t *at, const uint8_t *end, chunk first, chunk last
     memcpy(at, &last, sizeof last);
 }
 
-INLINE void pad_chain(const struct plan *plan, uint8_t *state, uint64_t length)
+INLINE void pad_chain(const struct plan *plan, const struct primitive *primitive, uint8_t *state,
+                      uint64_t length)
 {
-    const struct primitive *primitive = plan->algorithm->primitive;
     const size_t block = primitive->block_size;
     const size_t used = (size_t)length & (block - 1);
     const struct kernel *kernel = ladder_pick(&plan->ladders[SHAPE_STREAM], block, 1);
@@ -92,7 +92,7 @@ INLINE void pad_chain(const struct plan *plan, uint8_t *state, uint64_t length)
 
 void chain_pad(const struct plan *plan, uint8_t *chain, uint64_t length)
 {
-    pad_chain(plan, chain, length);
+    pad_chain(plan, plan->algorithm->primitive, chain, length);
 }
 
 INLINE const uint8_t *output_of(const struct plan *plan, advance_fn *advance, size_t lanes,
@@ -134,7 +134,7 @@ const uint8_t *chain_output(const struct plan *plan, advance_fn *advance, size_t
 /* The registry truncates only digests that are a state, so `out` is large enough as scratch. */
 void chain_finish(const struct plan *plan, uint8_t *chain, uint64_t length, uint8_t *out)
 {
-    pad_chain(plan, chain, length);
+    pad_chain(plan, plan->algorithm->primitive, chain, length);
 
     const uint8_t *digest = output_of(plan, advance_chain, 1, chain, out);
     if (digest != out) {
@@ -142,20 +142,47 @@ void chain_finish(const struct plan *plan, uint8_t *chain, uint64_t length, uint
     }
 }
 
+INLINE void absorb_after(const struct plan *plan, const struct primitive *primitive, uint8_t *chain,
+                         const struct prefix *prefix, const uint8_t *input, size_t size)
+{
+    copy_as_stored(chain, prefix->state, primitive->state_size);
+    if ((prefix->length & (primitive->block_size - 1)) > 0) {
+        copy_as_stored(chain + primitive->state_size, prefix->buffer, primitive->block_size);
+    }
+    absorb_stripes(advance_chain, plan, primitive->block_size, chain, chain + primitive->state_size,
+                   prefix->length, input, size);
+}
+
+/* SHA instructions end a short message so soon that having its sizes as constants saves a tenth. */
+static void hash_sha256_after(const struct plan *plan, const struct prefix *prefix,
+                              const uint8_t *input, size_t size, uint8_t *out)
+{
+    static const struct primitive sha256 = {.id = PRIMITIVE_SHA256,
+                                            .state_size = STATE_SIZE_SHA256,
+                                            .block_size = BLOCK_SIZE_SHA256,
+                                            .length_size = sizeof(uint64_t)};
+    _Alignas(32) uint8_t chain[STATE_SIZE_SHA256 + BLOCK_SIZE_SHA256];
+
+    absorb_after(plan, &sha256, chain, prefix, input, size);
+    pad_chain(plan, &sha256, chain, prefix->length + size);
+    copy_as_stored(out, chain, STATE_SIZE_SHA256);
+
+    /* In two parts, because gcc takes a slow string instruction for the whole. */
+    wipe(chain, STATE_SIZE_SHA256);
+    wipe(chain + STATE_SIZE_SHA256, BLOCK_SIZE_SHA256);
+}
+
 void chain_hash_after(const struct plan *plan, const struct prefix *prefix, const uint8_t *input,
                       size_t size, uint8_t *out)
 {
     const struct primitive *primitive = plan->algorithm->primitive;
-    const size_t buffered = (size_t)prefix->length & (primitive->block_size - 1);
     _Alignas(32) uint8_t chain[MAX_CHAIN_SIZE];
 
-    copy_as_stored(chain, prefix->state, primitive->state_size);
-    if (buffered > 0) {
-        copy_as_stored(chain + primitive->state_size, prefix->buffer, primitive->block_size);
+    if (primitive->id == PRIMITIVE_SHA256 && plan->algorithm->size == STATE_SIZE_SHA256) {
+        hash_sha256_after(plan, prefix, input, size, out);
+        return;
     }
-    if (size > 0) {
-        absorb_blocks(plan, chain, prefix->length, input, size);
-    }
+    absorb_after(plan, primitive, chain, prefix, input, size);
     chain_finish(plan, chain, prefix->length + size, out);
     wipe(chain, primitive->state_size + primitive->block_size);
 }

@@ -5,7 +5,7 @@ void endings_start(struct endings *endings, const struct plan *plan, size_t call
     const struct primitive *primitive = plan->algorithm->primitive;
 
     endings->plan = plan;
-    endings->width = many_width(plan, call_size, MAX_LANES);
+    endings->width = many_fill(plan, call_size, MAX_LANES);
     endings->block_size = primitive->block_size;
     endings->least_padding = 1 + primitive->length_size;
     endings->head = NULL;

@@ -32,4 +32,10 @@ static inline size_t many_width(const struct plan *plan, size_t call_size, size_
     return kernel ? least(kernel->width, most) : 1;
 }
 
+/* The most streams, up to `most`, that leave no lane of that kernel idle. */
+static inline size_t many_fill(const struct plan *plan, size_t call_size, size_t most)
+{
+    return most - most % many_width(plan, call_size, most);
+}
+
 #endif

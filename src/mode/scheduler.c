@@ -5,22 +5,12 @@
 /* Messages are sorted this many at a time, so that a call allocates nothing. */
 enum { WINDOW = 256 };
 
-/* More than MAX_LANES streams gain only on input that fits in the second-level cache. */
-enum { CACHED_CALL = 1 << 20 };
-
 struct scheduler {
     const struct schedule *schedule;
     size_t block_size, state_size;
     uint32_t all, busy, used; /* Each has a bit for a lane. */
     struct lane lanes[MAX_STREAMS];
 };
-
-size_t schedule_width(const struct plan *plan, const struct messages *messages)
-{
-    const size_t most = messages->total <= CACHED_CALL ? MAX_STREAMS : MAX_LANES;
-
-    return many_width(plan, messages->total, least(messages->count, most));
-}
 
 static bool has_block(const struct scheduler *scheduler, const struct lane *lane)
 {
@@ -159,16 +149,16 @@ void schedule_run(const struct schedule *schedule)
 {
     const struct messages *messages = schedule->messages;
     const struct primitive *primitive = schedule->plan->algorithm->primitive;
+    const size_t width = many_width(schedule->plan, messages->total, most_at_once(messages));
     struct scheduler scheduler;
 
     scheduler.schedule = schedule;
     scheduler.block_size = primitive->block_size;
     scheduler.state_size = primitive->state_size;
-    scheduler.all = UINT32_MAX >> (MAX_STREAMS - schedule_width(schedule->plan, messages));
+    scheduler.all = UINT32_MAX >> (MAX_STREAMS - width);
     scheduler.busy = scheduler.used = 0;
 
-    /* Those over this size fit in one window. Any other is too small to matter if it starts late.
-     */
+    /* Messages over this size fit in one window. Any other may start late at little cost. */
     const size_t giant = messages->count > WINDOW ? messages->total / WINDOW + 1 : 0;
     admit_between(&scheduler, giant > schedule->least_size ? giant : schedule->least_size,
                   messages->longest);

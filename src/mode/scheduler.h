@@ -6,6 +6,7 @@
 #ifndef AESHASH_MODE_SCHEDULER_H
 #define AESHASH_MODE_SCHEDULER_H
 
+#include "bytes.h"
 #include "mode/algorithm.h"
 
 /* Messages that lie anywhere, or rows of `longest` bytes each, which lie side by side. */
@@ -30,6 +31,12 @@ static inline const uint8_t *message_bytes(const struct messages *messages, size
         messages->data ? messages->data[i] : messages->rows + i * messages->longest;
 
     return bytes ? bytes : (const uint8_t *)"";
+}
+
+/* More than MAX_LANES streams gain only on input that fits in the second-level cache. */
+static inline size_t most_at_once(const struct messages *messages)
+{
+    return least(messages->count, messages->total <= 1 << 20 ? MAX_STREAMS : MAX_LANES);
 }
 
 /* One message in a lane. */
@@ -63,8 +70,5 @@ struct schedule {
 };
 
 void schedule_run(const struct schedule *schedule);
-
-/* How many of these messages to hash at once. */
-size_t schedule_width(const struct plan *plan, const struct messages *messages);
 
 #endif

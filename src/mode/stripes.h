@@ -44,12 +44,13 @@ INLINE void absorb_stripes(advance_fn *advance, const struct plan *plan, size_t 
         size -= missing;
     }
 
+    /* The rest is copied first, so that those stores have landed by the time of the padding. */
     const size_t rest = size & (stripe_size - 1);
-    if (size > rest) {
-        advance(plan, state, input, size - rest);
-    }
     if (rest > 0) {
         memcpy(buffer, input + size - rest, rest);
+    }
+    if (size > rest) {
+        advance(plan, state, input, size - rest);
     }
 }
 

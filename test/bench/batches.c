@@ -128,10 +128,11 @@ static const char *vary_batch(struct batch *batch, const char *variant)
         force_backend(plan, SHAPE_MANY, variant, selection.cpu.features);
     }
 
-    const struct messages messages = {.count = batch->count, .total = batch->total};
+    const struct messages messages = {
+        .count = batch->count, .longest = batch->sizes[0], .total = batch->total};
     const struct kernel *kernel =
-        ladder_pick(&plan->ladders[SHAPE_MANY], batch->total, schedule_width(plan, &messages));
-    return kernel && batch_pays(plan, batch->count, batch->total) ? kernel->backend : "one-by-one";
+        ladder_pick(&plan->ladders[SHAPE_MANY], batch->total, most_at_once(&messages));
+    return kernel && batch_pays(plan, &messages) ? kernel->backend : "one-by-one";
 }
 
 struct job batch_job(const char *source, const char *name, const char *variant,
