@@ -17,6 +17,7 @@ typedef int final_function(EVP_MD_CTX *context, unsigned char *out);
 
 /* Declared here, because OpenSSL 4's headers lack some of them. */
 struct libcrypto {
+    int (*OPENSSL_init_crypto)(uint64_t options, const OPENSSL_INIT_SETTINGS *settings);
     const char *(*OBJ_NAME_get)(const char *name, int type);
     int (*OBJ_sn2nid)(const char *short_name);
     int (*OBJ_ln2nid)(const char *long_name);
@@ -41,8 +42,12 @@ struct libcrypto {
 static _Atomic(loader_function *) owner;
 static struct libcrypto api;
 static embed_room rooms[EMBED_ALGORITHM_COUNT];
-static EVP_MD
-    *methods[EMBED_ALGORITHM_COUNT]; /* never freed, and kept where a leak checker finds them */
+
+/* They are never freed, and are kept where a leak checker finds them. */
+static EVP_MD *methods[EMBED_ALGORITHM_COUNT];
+
+/* It is NULL until the owner has finished. */
+static _Atomic(const char *) outcome;
 
 static bool find_functions(struct libcrypto *found, loader_function *neighbour)
 {
@@ -52,7 +57,8 @@ static bool find_functions(struct libcrypto *found, loader_function *neighbour)
            FIND(EVP_MD_meth_set_init) && FIND(EVP_MD_meth_set_update) &&
            FIND(EVP_MD_meth_set_final) && FIND(EVP_add_digest) && FIND(EVP_MD_CTX_get0_md_data) &&
            FIND(OBJ_NAME_get) && FIND(OBJ_sn2nid) && FIND(OBJ_ln2nid) && FIND(OBJ_new_nid) &&
-           FIND(OBJ_add_object) && FIND(ASN1_OBJECT_create) && FIND(ASN1_OBJECT_free);
+           FIND(OBJ_add_object) && FIND(ASN1_OBJECT_create) && FIND(ASN1_OBJECT_free) &&
+           FIND(OPENSSL_init_crypto);
 #undef FIND
 }
 
@@ -146,9 +152,29 @@ static bool add_digest(const struct provider *provider, int index)
     return methods[index] && api.EVP_add_digest(methods[index]);
 }
 
+static const char *add_digests(const struct provider *provider)
+{
+    for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
+        if (provider->offered[i] && first_offer_of(i) == OFFER_OWN && !add_digest(provider, i)) {
+            return "not all registered, because memory ran out";
+        }
+    }
+    return "registered";
+}
+
+/* The wait is bounded, because after fork() the owner's thread may be gone. */
+static const char *await_outcome(void)
+{
+    enum { MOST_MILLISECONDS = 5000 };
+
+    for (int waited = 0; !outcome && waited < MOST_MILLISECONDS; waited++) {
+        loader_wait_a_millisecond();
+    }
+    return outcome ? outcome : "not all registered, because another thread is still at it";
+}
+
 const char *provider_register_legacy_names(const struct provider *provider)
 {
-    static const char registered[] = "registered";
     loader_function *neighbour = (loader_function *)provider->host.get_params;
     loader_function *earlier = NULL;
     struct libcrypto found;
@@ -159,16 +185,17 @@ const char *provider_register_legacy_names(const struct provider *provider)
     if (!loader_pin_module()) {
         return "not registered, because the module cannot stay loaded";
     }
-    /* Waiting for the owner could hang: its calls may load a configuration, and so come here. */
-    if (!atomic_compare_exchange_strong(&owner, &earlier, neighbour)) {
-        return earlier == neighbour ? registered
-                                    : "not registered, because another libcrypto has them";
+
+    /*
+     * Looking a name up loads the default configuration, which may lead back here. That happens
+     * first, so that the owner never depends on a load that is waiting for it.
+     */
+    found.OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CONFIG, NULL);
+    if (atomic_compare_exchange_strong(&owner, &earlier, neighbour)) {
+        api = found;
+        outcome = add_digests(provider);
+    } else if (earlier != neighbour) {
+        return "not registered, because another libcrypto has them";
     }
-    api = found;
-    for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
-        if (provider->offered[i] && first_offer_of(i) == OFFER_OWN && !add_digest(provider, i)) {
-            return "not all registered, because memory ran out";
-        }
-    }
-    return registered;
+    return await_outcome();
 }

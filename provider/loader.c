@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <stddef.h>
+#include <time.h>
 
 /* ISO C has no cast between the two, though POSIX makes them alike. */
 union address {
@@ -39,4 +40,9 @@ bool loader_pin_module(void)
     const Dl_info file = file_holding((loader_function *)file_holding);
 
     return file.dli_fname && dlopen(file.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+void loader_wait_a_millisecond(void)
+{
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
 }

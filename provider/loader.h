@@ -1,4 +1,4 @@
-/* What the provider asks of the system's dynamic loader. */
+/* What the provider asks of the system while it is being loaded. */
 #ifndef AESHASH_PROVIDER_LOADER_H
 #define AESHASH_PROVIDER_LOADER_H
 
@@ -14,5 +14,8 @@ loader_function *loader_find(loader_function *neighbour, const char *name);
 
 /* Keeps this module in memory until the process ends. Returns false if it cannot. */
 bool loader_pin_module(void);
+
+/* Gives another thread time to finish its load. */
+void loader_wait_a_millisecond(void);
 
 #endif

@@ -27,3 +27,8 @@ bool loader_pin_module(void)
 {
     return file_holding((loader_function *)file_holding, GET_MODULE_HANDLE_EX_FLAG_PIN) != NULL;
 }
+
+void loader_wait_a_millisecond(void)
+{
+    Sleep(1);
+}

@@ -1,6 +1,8 @@
 libssl = dependency('libssl')
+threads = dependency('threads')
 
-foreach name : ['coexistence', 'copyctx', 'errors', 'keyed', 'late_free', 'legacy_names', 'serialize']
-  program = executable(f'clients_@name@', name + '.c', dependencies: [testing, libssl])
+foreach name : ['coexistence', 'copyctx', 'errors', 'keyed', 'late_free', 'legacy_names',
+                'legacy_threads', 'serialize']
+  program = executable(f'clients_@name@', name + '.c', dependencies: [testing, libssl, threads])
   test(name, program, suite: 'clients', env: test_env, depends: module, timeout: test_timeout)
 endforeach
