@@ -19,6 +19,7 @@ test_env = environment({
 test_flags = ['-D_GNU_SOURCE']
 test_includes = include_directories('.')
 test_timeout = 600
+threads = dependency('threads')
 
 support_library = static_library(
   'support',
@@ -53,6 +54,7 @@ foreach suite, names : {
 endforeach
 
 subdir('clients')
+subdir('library')
 
 # The cipher layer is all inline, so it is built again as each AES back end has it.
 foreach build : backend_builds

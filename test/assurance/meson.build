@@ -1,5 +1,5 @@
 answers = static_library('answers', 'answers.c', dependencies: testing)
-assurance_needs = [testing, dependency('threads'), cc.find_library('dl', required: false)]
+assurance_needs = [testing, threads, cc.find_library('dl', required: false)]
 
 foreach name : ['counts', 'reload', 'small_stack', 'threads']
   program = executable(name, name + '.c', dependencies: assurance_needs, link_with: answers)

@@ -1,5 +1,4 @@
 libssl = dependency('libssl')
-threads = dependency('threads')
 
 foreach name : ['coexistence', 'copyctx', 'errors', 'keyed', 'late_free', 'legacy_names',
                 'legacy_threads', 'serialize']
