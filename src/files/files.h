@@ -164,20 +164,20 @@ void files_free(struct files *engine);
  * a folder's descriptor or AT_FDCWD, which must stay open until the report. A pipe or a character
  * device is opened after every job before it is reported, and is itself reported before the return.
  */
-int files_add_path(struct files *engine, const struct files_job *job, int base);
+int files_add_path(struct files *engine, const struct files_job *given, int base);
 
 /* Adds the FILES_FILE that a walk has just given. The job's name is only for the report. */
-int files_add_found(struct files *engine, const struct files_job *job,
+int files_add_found(struct files *engine, const struct files_job *given,
                     const struct files_entry *entry);
 
 /*
  * Adds the rest of an open file, such as standard input, and leaves it open at its end. It is read
  * alone, as a pipe is. The job's name is only for the report.
  */
-int files_add_open(struct files *engine, const struct files_job *job, int descriptor);
+int files_add_open(struct files *engine, const struct files_job *given, int descriptor);
 
 /* Adds a job that hashes nothing, and is reported in its turn with this error, which may be 0. */
-int files_add_note(struct files *engine, const struct files_job *job, int error);
+int files_add_note(struct files *engine, const struct files_job *given, int error);
 
 /* Returns when every job has been reported. Call it before an open() that may block. */
 int files_drain(struct files *engine);

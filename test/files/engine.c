@@ -1,0 +1,210 @@
+/* The engine with real threads, as its callers use it. */
+#include <sched.h>
+#include <sys/resource.h>
+
+#include "files/scratch.h"
+
+#ifdef __linux__
+enum { CPUS = 8, CPUS_OF_THE_MACHINE = 4096 };
+
+/* This stands in for a machine whose mask outgrows a cpu_set_t, and has more CPUs than ours. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): those are reserved. */
+int sched_getaffinity(pid_t process, size_t size, cpu_set_t *allowed)
+{
+    (void)process;
+    if (size < CPU_ALLOC_SIZE(CPUS_OF_THE_MACHINE)) {
+        errno = EINVAL;
+        return -1;
+    }
+    CPU_ZERO_S(size, allowed);
+    for (int cpu = CPUS_OF_THE_MACHINE - CPUS; cpu < CPUS_OF_THE_MACHINE; cpu++) {
+        CPU_SET_S(cpu, size, allowed);
+    }
+    return 0;
+}
+
+static int running_threads(void)
+{
+    struct stat tasks;
+
+    assert_int_equal(stat("/proc/self/task", &tasks), 0);
+    return (int)tasks.st_nlink - 2;
+}
+
+TEST(the_affinity_mask_holds_on_a_huge_machine)
+{
+    assert_int_equal(system_cpus(), CPUS);
+}
+
+TEST(a_few_small_files_start_no_thread)
+{
+    const int before = running_threads();
+    struct files *engine = new_engine(0);
+
+    write_file("small", 5000);
+    for (int i = 0; i < 20; i++) {
+        add_path(engine, "small", "sha256");
+    }
+    assert_int_equal(files_drain(engine), 0);
+    assert_int_equal(running_threads(), before);
+
+    write_file("large", MIB);
+    add_path(engine, "large", "sha256");
+    add_path(engine, "large", "sha256");
+    assert_int_equal(files_drain(engine), 0);
+    assert_true(running_threads() > before || system_cpu_quota() == 1);
+    files_free(engine);
+}
+#endif
+
+enum { FILE_COUNT = 150 };
+static size_t sizes[FILE_COUNT];
+
+static void write_mix(void)
+{
+    for (size_t i = 0; i < FILE_COUNT; i++) {
+        const size_t edge = (random_below(5) << 15) + random_below(3);
+
+        sizes[i] = i % 50 == 7 ? 2 * MIB + random_below(MIB) : i % 4 ? random_below(9000) : edge;
+        write_file(numbered(i), sizes[i]);
+    }
+}
+
+TEST(mixed_jobs_are_reported_in_their_order)
+{
+    static const char *const names[] = {"sha256", "sha256", "sha512", "fsverity-sha256"};
+
+    write_mix();
+    for (int threads = 1; threads <= 64; threads *= 4) {
+        struct files *engine = new_engine(threads);
+        uint64_t bytes = 0;
+
+        for (size_t i = 0; i < FILE_COUNT; i++) {
+            add_path(engine, numbered(i), names[(i + (size_t)threads) / 3 % 4]);
+            add_path(engine, i % 2 ? "missing" : ".", "sha256");
+            assert_int_equal(files_add_note(engine, &(struct files_job){.name = "note"}, EDOM), 0);
+            bytes += sizes[i];
+        }
+        assert_int_equal(files_drain(engine), 0);
+
+        const struct files_progress progress = files_progress(engine);
+        assert_memory_equal(&progress, (&(struct files_progress){2 * FILE_COUNT, bytes, bytes, 0}),
+                            sizeof progress);
+        files_free(engine);
+        assert_int_equal(reports.count, 3 * FILE_COUNT);
+        for (size_t i = 0; i < FILE_COUNT; i++) {
+            const struct kept_report *three = &reports.all[3 * i];
+
+            assert_string_equal(three[0].name, numbered(i));
+            assert_digest_of_size(three[0].digest,
+                                  algorithm_named(names[(i + (size_t)threads) / 3 % 4]), NULL,
+                                  sizes[i]);
+            assert_int_equal(three[1].error, i % 2 ? ENOENT : EISDIR);
+            assert_int_equal(three[2].error, EDOM);
+        }
+    }
+}
+
+/* A prefix that ends inside a block keeps the file from being spread. */
+TEST(a_file_may_follow_a_prefix)
+{
+    const aeshash_algorithm *verity = algorithm_named("fsverity-sha512");
+    const size_t size = 3 * MIB + 1;
+
+    write_file("file", size);
+    for (size_t length = 1024; length <= 1025; length++) {
+        struct files *engine = new_engine(4);
+        aeshash_context *prefix;
+
+        assert_int_equal(aeshash_new(verity, &prefix), AESHASH_OK);
+        assert_int_equal(aeshash_fsverity_set(prefix, 1024, "salt", 4), AESHASH_OK);
+        assert_int_equal(aeshash_update(prefix, pattern(), length), AESHASH_OK);
+
+        const struct files_job job = {.name = "file", .algorithm = verity, .prefix = prefix};
+        assert_int_equal(files_add_path(engine, &job, AT_FDCWD), 0);
+        finish(engine);
+        assert_digest_of_size(reports.all[0].digest, verity, prefix, size);
+        aeshash_free(prefix);
+    }
+}
+
+TEST(descriptors_that_the_program_takes_meanwhile_only_slow_it)
+{
+    struct files *engine = new_engine(1);
+    struct rlimit before;
+    int taken[64];
+    int count = 0;
+
+    write_file("file", 40000);
+    assert_int_equal(getrlimit(RLIMIT_NOFILE, &before), 0);
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){64, before.rlim_max}), 0);
+    for (int i = 0; i < 100; i++) {
+        add_path(engine, "file", "sha256");
+    }
+    while ((taken[count] = open("file", O_RDONLY)) >= 0) {
+        count++;
+    }
+    close(taken[--count]);
+    finish(engine);
+    while (count > 0) {
+        close(taken[--count]);
+    }
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &before), 0);
+    for (size_t i = 0; i < 100; i++) {
+        assert_int_equal(reports.all[i].error, 0);
+    }
+}
+
+static bool give_up(void)
+{
+    return false;
+}
+
+TEST(a_pulse_can_give_up_at_any_point)
+{
+    static const struct files_walk_rules rules;
+    static const char *const algorithms[] = {"sha256", "fsverity-sha256"};
+    int ends[2];
+
+    write_file("huge", 0);
+    assert_int_equal(truncate("huge", (off_t)100 << 30), 0);
+    for (int i = 0; i < 2; i++) {
+        const struct files_job job = {.name = "huge", .algorithm = algorithm_named(algorithms[i])};
+        struct files_walk *walk = files_walk_new(AT_FDCWD, "", &rules);
+        const struct files_entry *entry = files_walk_next(walk);
+        struct files *engine = new_engine(4);
+
+        reports.pulse = give_up;
+        while (files_add_found(engine, &job, entry) == 0) {
+        }
+        files_walk_free(walk);
+        assert_int_equal(files_drain(engine), ECANCELED);
+        files_free(engine);
+        assert_int_equal(reports.count, 0);
+    }
+
+    const struct files_job job = {.name = "pipe", .algorithm = algorithm_named("sha256")};
+    struct files *engine = new_engine(1);
+    reports.pulse = give_up;
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(files_add_open(engine, &job, ends[0]), ECANCELED);
+    files_free(engine);
+    assert_int_equal(close(ends[0]), 0);
+    close(ends[1]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+#ifdef __linux__
+        IN_SCRATCH(the_affinity_mask_holds_on_a_huge_machine),
+        IN_SCRATCH(a_few_small_files_start_no_thread),
+#endif
+        IN_SCRATCH(mixed_jobs_are_reported_in_their_order),
+        IN_SCRATCH(a_file_may_follow_a_prefix),
+        IN_SCRATCH(descriptors_that_the_program_takes_meanwhile_only_slow_it),
+        IN_SCRATCH(a_pulse_can_give_up_at_any_point),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
