@@ -1,6 +1,9 @@
 #!/usr/bin/env python3
 """Write or check a list of the digests of a folder's files, in the format of sha256sum.
 
+This shows how Python reaches the provider. To look after real files, use `aeshashsum --audit`, as
+"An archive's life" in docs/aeshashsum.md does.
+
     export OPENSSL_CONF=$PWD/build/aeshash.cnf
     examples/manifest.py write docs > docs.sha256-16lanes
     examples/manifest.py check docs < docs.sha256-16lanes

@@ -1,82 +1,155 @@
 #include "sum/algorithm.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "sum/line.h"
-#include "sum/memory.h"
+#include "sum/console.h"
 
-static struct selection selection;
-static const struct tree_parameters *tree_parameters;
+enum { COREUTILS_TAGS = 4 };
 
-static struct slot {
-    bool tried, works;
-    struct method algorithm;
-} slots[ALGORITHM_COUNT];
+/* Other tools' names: first those of coreutils, which are also written, then shasum's and BSD's. */
+static const struct {
+    const char *tag, *name;
+    size_t digits;
+} tags[] = {
+    {"SHA256", "SHA2-256", 64},         {"SHA512", "SHA2-512", 128},
+    {"SHA224", "SHA2-224", 56},         {"SHA384", "SHA2-384", 96},
+    {"SHA512/224", "SHA2-512/224", 56}, {"SHA512/256", "SHA2-512/256", 64},
+    {"SHA512t224", "SHA2-512/224", 56}, {"SHA512t256", "SHA2-512/256", 64},
+};
 
-void algorithms_start(const struct tree_parameters *tree)
+static const char *library_name(const char *name)
 {
-    char bytes[320] = "";
-    struct text problem = {bytes, sizeof bytes, 0};
-    const uint32_t disabled =
-        embed_parse_features(&problem, CPU_DISABLE_VARIABLE, getenv(CPU_DISABLE_VARIABLE));
-
-    if (problem.length > 0) {
-        die(NULL, "%s", bytes);
+    for (size_t i = 0; i < sizeof tags / sizeof *tags; i++) {
+        if (strcmp(name, tags[i].tag) == 0) {
+            return tags[i].name;
+        }
     }
-    plan_start_selection(&selection, cpu_detect(), disabled);
-    tree_parameters = tree;
+    return name;
 }
 
-static bool make(struct method *algorithm, const struct algorithm *digest)
+static const char *tag_for_name(const char *name)
 {
-    struct plan *plan = &algorithm->plan;
-
-    if (!plan_make(plan, digest, &selection)) {
-        return false;
+    for (int i = 0; i < COREUTILS_TAGS; i++) {
+        if (strcmp(name, tags[i].name) == 0) {
+            return tags[i].tag;
+        }
     }
-    algorithm->has_queue = algorithm_is_plain_sha2(digest);
-    algorithm->tree = algorithm_is_merkle(digest) ? tree_parameters : NULL;
-    for (int i = 0; aeshash_failed_backend(as_public(plan), (size_t)i); i++) {
-        complain(tag_of(digest), "the back end %s failed its self-check, and is not used",
-                 aeshash_failed_backend(as_public(plan), (size_t)i));
-    }
-
-    void *scratch = reallocate(NULL, plan->context_size);
-    const bool works = self_check_algorithm(plan, scratch);
-    free(scratch);
-    return works;
+    return name;
 }
 
-const struct method *algorithm_for(const struct algorithm *digest)
+static _Noreturn void refuse_environment(void)
 {
-    struct slot *slot = &slots[algorithm_id(digest)];
+    const char *value = getenv("AESHASH_CPU_DISABLE");
+    int printable = 0;
 
-    if (!slot->tried) {
-        slot->tried = true;
-        slot->works = make(&slot->algorithm, digest);
+    while (value && value[printable] >= ' ' && value[printable] <= '~') {
+        printable++;
     }
-    return slot->works ? &slot->algorithm : NULL;
+    die(NULL, "%s: \"%.*s\"", aeshash_error_text(AESHASH_ERROR_ENVIRONMENT), printable,
+        value ? value : "");
+}
+
+const aeshash_algorithm *find_algorithm(const char *name)
+{
+    const aeshash_algorithm *algorithm = NULL;
+    const int error = aeshash_find(library_name(name), &algorithm);
+
+    if (error == AESHASH_ERROR_ENVIRONMENT) {
+        refuse_environment();
+    }
+    if (error && error != AESHASH_ERROR_UNKNOWN_ALGORITHM) {
+        die(name, "%s", aeshash_error_text(error));
+    }
+    return algorithm;
+}
+
+const aeshash_algorithm *default_algorithm(void)
+{
+    return find_algorithm("SHA256");
+}
+
+const aeshash_algorithm *sha2_with_digits(size_t digits)
+{
+    for (int i = 0; i < COREUTILS_TAGS; i++) {
+        if (tags[i].digits == digits) {
+            return find_algorithm(tags[i].name);
+        }
+    }
+    return NULL;
+}
+
+const char *tag_of(const aeshash_algorithm *algorithm)
+{
+    return tag_for_name(aeshash_name(algorithm));
+}
+
+bool is_plain_sha2(const aeshash_algorithm *algorithm)
+{
+    return strncmp(aeshash_name(algorithm), "SHA2-", strlen("SHA2-")) == 0;
+}
+
+static void warn_of_backends(const aeshash_algorithm *algorithm)
+{
+    for (size_t i = 0; aeshash_failed_backend(algorithm, i); i++) {
+        complain(tag_of(algorithm), "the back end %s failed its self-check, and is not used",
+                 aeshash_failed_backend(algorithm, i));
+    }
+}
+
+void warn_of_algorithm(const aeshash_algorithm *algorithm)
+{
+    static const aeshash_algorithm *met[MAX_ALGORITHMS];
+    size_t i = 0;
+
+    while (met[i] && met[i] != algorithm) {
+        i++;
+    }
+    if (met[i]) {
+        return;
+    }
+    met[i] = algorithm;
+    warn_of_backends(algorithm);
+
+    const aeshash_standing standing = aeshash_standing_of(algorithm);
+    if (standing == AESHASH_RESEARCH || standing == AESHASH_BROKEN) {
+        complain(NULL, "WARNING: %s has the standing '%s'; do not rely on it against tampering",
+                 tag_of(algorithm), aeshash_standing_name(standing));
+    }
 }
 
 static void print_row(const char *name, const char *standing, const char *backend)
 {
     char row[128];
 
-    snprintf(row, sizeof row, "%-24s%-14s%s", name, standing, backend);
-    print_line(row);
+    snprintf(row, sizeof row, "%-24s%-14s%s\n", name, standing, backend);
+    print_text(row);
 }
 
-void algorithms_list(void)
+static const char *backend_of(const char *name)
 {
-    print_row("Digest", "Standing", "Back end");
-    for (aeshash_standing standing = AESHASH_STANDARD; standing <= AESHASH_BROKEN; standing++) {
-        for (const struct algorithm *digest = algorithms; digest < algorithms + ALGORITHM_COUNT;
-             digest++) {
-            if (digest->standing == standing) {
-                const struct method *algorithm = algorithm_for(digest);
+    const aeshash_algorithm *algorithm;
 
-                print_row(tag_of(digest), aeshash_standing_name(standing),
-                          algorithm ? plan_backend(&algorithm->plan) : "none");
+    if (aeshash_find(name, &algorithm) == AESHASH_ERROR_SELF_CHECK) {
+        return "none";
+    }
+    algorithm = find_algorithm(name);
+    warn_of_backends(algorithm);
+    return aeshash_backend(algorithm);
+}
+
+void list_algorithms(void)
+{
+    const char *name;
+    aeshash_standing standing;
+
+    backend_of("sha256"); /* A bad environment ends the run here, before any output. */
+    print_row("Digest", "Standing", "Back end");
+    for (aeshash_standing wanted = AESHASH_STANDARD; wanted <= AESHASH_BROKEN; wanted++) {
+        for (size_t i = 0; aeshash_list(i, &name, &standing) == AESHASH_OK; i++) {
+            if (standing == wanted) {
+                print_row(tag_for_name(name), aeshash_standing_name(standing), backend_of(name));
             }
         }
     }

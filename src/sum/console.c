@@ -1,17 +1,23 @@
 #include "sum/console.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <locale.h>
-#include <pthread.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <termios.h>
 #include <unistd.h>
+#include <wchar.h>
+#include <wctype.h>
 
-#include "sum/quote.h"
+#define SPECIAL_TO_SHELLS " !\"#$&'()*:;<=>?[\\]^`{|}~"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+enum { LONGEST_SHOWN = 4096, TURNS_FOR_A_READER = 3 };
 
 /*
  * A write holds whole lines, and no more than a pipe takes at once. So the lines of several
@@ -19,22 +25,44 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
  */
 static struct {
     char bytes[PIPE_BUF];
-    size_t used, in_whole_lines;
-    bool failed;
+    size_t used;
+    bool has_reader, failed;
 } output;
 
 static struct {
     int width; /* 0 while none is shown */
+    int turns_to_wait;
     bool ended;
 } status;
 
+/* Not in the background, nor while a pager or a password's prompt has turned the echo off. */
+static bool owns_last_line(void)
+{
+    const pid_t group = tcgetpgrp(STDERR_FILENO);
+    struct termios modes;
+
+    return (group <= 0 || group == getpgrp()) && tcgetattr(STDERR_FILENO, &modes) == 0 &&
+           modes.c_lflag & ECHO;
+}
+
+/* The last column stays free, because some terminals wrap as soon as it is written. */
+static int fitted(int width)
+{
+    struct winsize size;
+
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) {
+        return width;
+    }
+    return width < size.ws_col ? width : size.ws_col - 1;
+}
+
 static void erase_status(void)
 {
-    if (status.width > 0) {
-        fprintf(stderr, "\r%*s\r", status.width, "");
+    if (status.width > 0 && owns_last_line()) {
+        fprintf(stderr, "\r%*s\r", fitted(status.width), "");
         fflush(stderr);
-        status.width = 0;
     }
+    status.width = 0;
 }
 
 static void fail_output(void)
@@ -44,28 +72,49 @@ static void fail_output(void)
 }
 
 /* Nothing is written after a failure, so that the output never has a gap. */
-static void write_first(size_t size)
+static void write_out(const char *bytes, size_t size)
 {
     for (size_t done = 0; done < size && !output.failed;) {
         erase_status();
-        const ssize_t written = write(STDOUT_FILENO, output.bytes + done, size - done);
+        status.turns_to_wait = output.has_reader ? TURNS_FOR_A_READER : 0;
+
+        const ssize_t written = write(STDOUT_FILENO, bytes + done, size - done);
         if (written < 0) {
             fail_output();
         } else {
             done += (size_t)written;
         }
     }
-    output.used -= size;
-    output.in_whole_lines = 0;
-    memmove(output.bytes, output.bytes + size, output.used);
+}
+
+void console_flush(void)
+{
+    write_out(output.bytes, output.used);
+    output.used = 0;
+}
+
+/* Keeps files from taking the number of a closed standard stream, which still fails when used. */
+static void hold_standard_descriptors(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        const int wrong_way = descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY;
+
+        if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", wrong_way) < 0) {
+            die("/dev/null", "%s", strerror(errno));
+        }
+    }
 }
 
 void console_open(void)
 {
     static char message[BUFSIZ];
+    struct stat file;
 
-    setlocale(LC_CTYPE, ""); /* says which characters of a name are printable */
+    setlocale(LC_CTYPE, ""); /* It says which characters of a name are printable. */
     setvbuf(stderr, message, _IOLBF, sizeof message);
+    hold_standard_descriptors();
+    output.has_reader =
+        fstat(STDOUT_FILENO, &file) == 0 && (S_ISFIFO(file.st_mode) || S_ISSOCK(file.st_mode));
 }
 
 bool console_close(void)
@@ -78,55 +127,86 @@ bool console_close(void)
     return !output.failed;
 }
 
-void line_begin(void)
+void print_bytes(const char *bytes, size_t size)
 {
-    pthread_mutex_lock(&lock);
-}
-
-void line_put(char character)
-{
-    if (output.used == sizeof output.bytes) {
-        write_first(output.in_whole_lines > 0 ? output.in_whole_lines : output.used);
+    if (size > sizeof output.bytes - output.used) {
+        console_flush();
     }
-    output.bytes[output.used++] = character;
-}
-
-void line_put_text(const char *text)
-{
-    while (*text) {
-        line_put(*text++);
+    if (size > sizeof output.bytes) {
+        write_out(bytes, size);
+    } else {
+        memcpy(output.bytes + output.used, bytes, size);
+        output.used += size;
     }
 }
 
-void line_end(char terminator)
+void print_text(const char *text)
 {
-    line_put(terminator);
-    output.in_whole_lines = output.used;
-    pthread_mutex_unlock(&lock);
+    print_bytes(text, strlen(text));
 }
 
-void print_line(const char *text)
+/* The bytes in the first character, or 0 unless the locale can print it. */
+static size_t printable_size(const char *text, const char *end)
 {
-    line_begin();
-    line_put_text(text);
-    line_end('\n');
+    mbstate_t state = {0};
+    wchar_t character;
+    const size_t left = (size_t)(end - text);
+    const size_t size = mbrtowc(&character, text, left, &state);
+
+    return size <= left && iswprint((wint_t)character) ? size : 0;
 }
 
-void console_flush(void)
+static bool is_printable(const char *text, const char *end)
 {
-    pthread_mutex_lock(&lock);
-    write_first(output.used);
-    pthread_mutex_unlock(&lock);
+    for (size_t size; text < end; text += size) {
+        size = printable_size(text, end);
+        if (size == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void print_escaped(const char *text, const char *end)
+{
+    while (text < end) {
+        const size_t size = printable_size(text, end);
+
+        if (size == 0) {
+            fprintf(stderr, "\\%03o", (unsigned char)*text++);
+        } else {
+            fprintf(stderr, "%s%.*s", strchr("'\\", *text) ? "\\" : "", (int)size, text);
+            text += size;
+        }
+    }
+}
+
+/* A name that no shell would misread goes bare. */
+static void print_quoted(const char *name)
+{
+    const int length = (int)strnlen(name, LONGEST_SHOWN);
+    const char *end = name + length;
+
+    if (!is_printable(name, end) || strchr(name, '\'')) {
+        fputs("$'", stderr);
+        print_escaped(name, end);
+        fputs("'", stderr);
+    } else if (length == 0 || strpbrk(name, SPECIAL_TO_SHELLS)) {
+        fprintf(stderr, "'%.*s'", length, name);
+    } else {
+        fprintf(stderr, "%.*s", length, name);
+    }
+    fputs(*end ? "..." : "", stderr);
 }
 
 __attribute__((format(printf, 2, 0))) static void print_message(const char *name,
                                                                 const char *format, va_list values)
 {
-    write_first(output.used);
+    console_flush();
     erase_status();
     fputs(PROGRAM ": ", stderr);
     if (name) {
-        print_quoted(stderr, name);
+        print_quoted(name);
         fputs(": ", stderr);
     }
     vfprintf(stderr, format, values);
@@ -138,9 +218,7 @@ void complain(const char *name, const char *format, ...)
     va_list values;
 
     va_start(values, format);
-    pthread_mutex_lock(&lock);
     print_message(name, format, values);
-    pthread_mutex_unlock(&lock);
     va_end(values);
 }
 
@@ -149,29 +227,28 @@ void die(const char *name, const char *format, ...)
     va_list values;
 
     va_start(values, format);
-    pthread_mutex_lock(&lock); /* for good: other threads may be running */
     print_message(name, format, values);
     va_end(values);
-    _Exit(EXIT_FAILURE);
+    _Exit(EXIT_FAILURE); /* The engine's threads may still be running. */
 }
 
-void console_show_status(const char *text)
+bool console_show_status(const char *text)
 {
-    pthread_mutex_lock(&lock);
-    if (!status.ended) {
-        const int width = (int)strlen(text);
+    const int width = (int)strlen(text);
 
-        status.width = width > status.width ? width : status.width;
-        fprintf(stderr, "\r%-*s", status.width, text);
-        fflush(stderr);
+    /* A reader such as tee prints our lines a moment after we write them. */
+    status.turns_to_wait -= status.turns_to_wait > 0;
+    if (status.ended || status.turns_to_wait > 0 || !owns_last_line()) {
+        return false;
     }
-    pthread_mutex_unlock(&lock);
+    status.width = fitted(width > status.width ? width : status.width);
+    fprintf(stderr, "\r%-*.*s", status.width, status.width, text);
+    fflush(stderr);
+    return true;
 }
 
 void console_end_status(void)
 {
-    pthread_mutex_lock(&lock);
     erase_status();
     status.ended = true;
-    pthread_mutex_unlock(&lock);
 }

@@ -1,60 +1,61 @@
 #include "sum/line.h"
 
-#include <string.h>
 #include <strings.h>
 
 #define BLANKS " \t"
 #define HEX_DIGITS "0123456789abcdefABCDEF"
-#define UTF8_MARK "\xef\xbb\xbf"
+#define BASE64_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
-/* The names that other tools give to digests. */
-struct alias {
-    const char *text;
-    const char *digest;
+/* In an escaped name, each of these bytes is written as a backslash and its letter. */
+#define ESCAPED_BYTES "\\\n\r"
+#define ESCAPE_LETTERS "\\nr"
+
+/* MD5's digest is the shortest in use, and is longer than any tag. */
+enum { MD5_DIGITS = 32, SHA1_DIGITS = 40 };
+
+enum remark {
+    NO_REMARK,
+    BLANK_AFTER_DIGEST,
+    LONE_RETURN,
+    NO_NAME,
+    NOT_OFFERED,
+    ONE_BLANK,
+    OTHER_LENGTH,
+    SEMICOLON,
+    SIGNED,
+    UNKNOWN_TAG,
+    UTF16,
+    ZERO_BYTE,
 };
 
-static const struct alias coreutils_tags[] = {
-    {"SHA224", "SHA2-224"},
-    {"SHA256", "SHA2-256"},
-    {"SHA384", "SHA2-384"},
-    {"SHA512", "SHA2-512"},
+static const char *const remarks[] = {
+    [BLANK_AFTER_DIGEST] = "a blank follows its digest",
+    [LONE_RETURN] = "a carriage return alone does not end a line",
+    [NO_NAME] = "the line has a digest but no name; check a file with --expect DIGEST FILE",
+    [NOT_OFFERED] = "MD5 and SHA-1 are not offered, so the file was not checked",
+    [ONE_BLANK] = "one space stands before the name, but earlier lines have two, or a star; "
+                  "a list cannot mix these styles",
+    [OTHER_LENGTH] = "its digest has another length than the algorithm gives; see --algorithm",
+    [SEMICOLON] = "a semicolon does not start a comment; only # does",
+    [SIGNED] = "the list's signature was not verified; to check only what is signed, run: "
+               "set -o pipefail; gpg --decrypt LIST | " PROGRAM " --check",
+    [UNKNOWN_TAG] = "its tag is none of those that --list shows",
+    [UTF16] = "it starts with the byte-order mark of UTF-16; convert the list to UTF-8",
+    [ZERO_BYTE] = "it has a zero byte; give --zero for a list that was written so, and convert "
+                  "UTF-16 to UTF-8",
 };
 
-static const struct alias fsverity_prefixes[] = {
-    {"sha256:", "FSVERITY-SHA256"},
-    {"sha512:", "FSVERITY-SHA512"},
-};
-
-const char *tag_of(const struct algorithm *digest)
-{
-    for (int i = 0; i < COUNT_OF(coreutils_tags); i++) {
-        if (strcmp(digest->name, coreutils_tags[i].digest) == 0) {
-            return coreutils_tags[i].text;
-        }
-    }
-    return digest->name;
-}
-
-static int digit_value(char digit)
-{
-    return (digit & 0xf) + (digit > '9' ? 9 : 0);
-}
-
-bool parse_hex(uint8_t *bytes, size_t size, const char *text)
-{
-    if (strspn(text, HEX_DIGITS) < 2 * size) {
-        return false;
-    }
-    for (size_t i = 0; i < size; i++) {
-        bytes[i] = (uint8_t)(digit_value(text[2 * i]) << 4 | digit_value(text[2 * i + 1]));
-    }
-    return true;
-}
-
-/* What is left of a line. There is a zero at `end`. */
+/* What is left of a line, with a zero at `end`, and the remark that it has earned so far. */
 struct cursor {
     char *at, *end;
+    enum remark remark;
 };
+
+static bool refuse(struct cursor *cursor, enum remark remark)
+{
+    cursor->remark = remark;
+    return false;
+}
 
 static bool skip(struct cursor *cursor, const char *text)
 {
@@ -70,87 +71,147 @@ static void skip_blanks(struct cursor *cursor)
     cursor->at += strspn(cursor->at, BLANKS);
 }
 
-static bool take_digest(struct cursor *cursor, struct entry *entry)
-{
-    const bool found = parse_hex(entry->expected, entry->digest->size, cursor->at);
+/* ---- Digests ---- */
 
-    cursor->at += found ? 2 * entry->digest->size : 0;
-    return found;
+static int digit_value(char digit)
+{
+    return (digit & 0xf) + 9 * (digit >> 6);
 }
 
-static bool unescape(struct cursor name)
+static void decode_hex(uint8_t *bytes, size_t size, const char *digits)
 {
-    char *out = name.at;
-
-    for (const char *in = name.at; in < name.end; in++) {
-        if (*in == '\0') {
-            return false;
-        }
-        if (*in != '\\') {
-            *out++ = *in;
-            continue;
-        }
-
-        const char *letter = *++in ? strchr(ESCAPE_LETTERS, *in) : NULL;
-        if (!letter) {
-            return false;
-        }
-        *out++ = ESCAPED_BYTES[letter - ESCAPE_LETTERS];
+    for (size_t i = 0; i < size; i++) {
+        bytes[i] = (uint8_t)(digit_value(digits[2 * i]) << 4 | digit_value(digits[2 * i + 1]));
     }
-    *out = '\0';
+}
+
+bool parse_hex(uint8_t *bytes, size_t size, const char *text)
+{
+    if (strspn(text, HEX_DIGITS) != 2 * size || text[2 * size] != '\0') {
+        return false;
+    }
+    decode_hex(bytes, size, text);
     return true;
 }
 
-/* The three forms each leave the cursor on the name. This one is "DIGEST  NAME". */
-static bool parse_untagged(struct line_parser *parser, struct cursor *cursor, struct entry *entry)
+static bool take_hex(struct cursor *cursor, struct line *line)
 {
-    entry->digest = parser->untagged_digest;
-    if (!take_digest(cursor, entry) || !(skip(cursor, " ") || skip(cursor, "\t")) ||
-        cursor->at == cursor->end) {
+    const size_t size = aeshash_size(line->algorithm);
+
+    if (strspn(cursor->at, HEX_DIGITS) < 2 * size) {
         return false;
+    }
+    decode_hex(line->digest, size, cursor->at);
+    cursor->at += 2 * size;
+    return true;
+}
+
+/* A run of only hexadecimal digits is a digest that was cut short, even if its length would fit. */
+static bool take_base64(struct cursor *cursor, struct line *line)
+{
+    const size_t size = aeshash_size(line->algorithm);
+    const size_t digits = (4 * size + 2) / 3;
+    const size_t padding = (3 - size % 3) % 3;
+    unsigned bits = 0;
+    unsigned count = 0;
+
+    if (strspn(cursor->at, BASE64_DIGITS) != digits || strspn(cursor->at, HEX_DIGITS) == digits ||
+        strspn(cursor->at + digits, "=") != padding) {
+        return false;
+    }
+    for (uint8_t *out = line->digest; out < line->digest + size;) {
+        static const char alphabet[] = BASE64_DIGITS;
+
+        bits = bits << 6 | (unsigned)(strchr(alphabet, *cursor->at++) - alphabet);
+        count += 6;
+        if (count >= 8) {
+            count -= 8;
+            *out++ = (uint8_t)(bits >> count);
+            bits &= (1U << count) - 1;
+        }
+    }
+    cursor->at += padding;
+    return bits == 0;
+}
+
+/* ---- The forms. Each leaves the cursor on the name. ---- */
+
+static const aeshash_algorithm *untagged_algorithm(struct line_parser *parser, size_t digits)
+{
+    if (digits != 2 * aeshash_size(parser->last_untagged)) {
+        parser->last_untagged = parser->given ? parser->given : sha2_with_digits(digits);
+    }
+    return digits == 2 * aeshash_size(parser->last_untagged) ? parser->last_untagged : NULL;
+}
+
+static enum remark remark_on_length(size_t digits)
+{
+    return digits == MD5_DIGITS || digits == SHA1_DIGITS ? NOT_OFFERED : OTHER_LENGTH;
+}
+
+static bool parse_untagged(struct line_parser *parser, struct cursor *cursor, size_t digits,
+                           struct line *line)
+{
+    line->algorithm = untagged_algorithm(parser, digits);
+    if (!line->algorithm) {
+        return refuse(cursor, remark_on_length(digits));
+    }
+    decode_hex(line->digest, digits / 2, cursor->at);
+    cursor->at += digits;
+
+    const bool parted = skip(cursor, " ") || skip(cursor, "\t");
+    if (!parted || cursor->at == cursor->end) {
+        return refuse(cursor, cursor->at == cursor->end ? NO_NAME : NO_REMARK);
     }
 
     const bool marked = cursor->end - cursor->at > 1 && (*cursor->at == ' ' || *cursor->at == '*');
-    if (parser->form == FORM_UNDECIDED) {
-        parser->form = marked ? FORM_MARKED : FORM_BARE;
+    if (parser->untagged_form == FORM_NONE) {
+        parser->untagged_form = marked ? FORM_MARKED : FORM_BARE;
     }
-    if (parser->form == FORM_BARE) {
+    line->form = parser->untagged_form;
+    if (line->form == FORM_BARE) {
         return true;
     }
     cursor->at++;
-    return marked;
+    return marked || refuse(cursor, ONE_BLANK);
 }
 
-/* "sha256:DIGEST NAME", after the colon. */
-static bool parse_fsverity(struct cursor *cursor, struct entry *entry)
+/* The cursor is past the colon. */
+static bool parse_fsverity(struct cursor *cursor, const char *algorithm, struct line *line)
 {
-    return take_digest(cursor, entry) && skip(cursor, " ") && cursor->at < cursor->end;
+    line->form = FORM_FSVERITY;
+    line->algorithm = find_algorithm(algorithm);
+    return take_hex(cursor, line) && skip(cursor, " ") && cursor->at < cursor->end;
 }
 
-static const struct algorithm *take_tag(struct cursor *cursor)
+/* Returns what to say if the line has the tagged form but no algorithm. */
+static enum remark take_tag(struct cursor *cursor, struct line *line)
 {
-    char *tag = cursor->at;
+    const char *tag = cursor->at;
 
     cursor->at += strcspn(tag, " (");
     const char after = *cursor->at;
     *cursor->at = '\0';
-    const struct algorithm *digest = algorithm_find(tag);
 
     /* To sha256sum, its own tag in small letters is junk. */
-    const bool junk = digest && strcasecmp(tag, "SHA256") == 0 && strcmp(tag, "SHA256") != 0;
+    const bool junk = strcasecmp(tag, "SHA256") == 0 && strcmp(tag, "SHA256") != 0;
+    const bool retired = !strcasecmp(tag, "MD5") || !strcasecmp(tag, "SHA1");
+    line->algorithm = junk ? NULL : find_algorithm(tag);
     *cursor->at = after;
-    return junk ? NULL : digest;
+    return retired ? NOT_OFFERED : UNKNOWN_TAG;
 }
 
-/* "TAG (NAME) = DIGEST". The name runs to the last bracket, and the blanks are optional. */
-static bool parse_tagged(struct cursor *cursor, struct entry *entry)
+/* The name runs to the last bracket, and the blanks are optional. */
+static bool parse_tagged(struct cursor *cursor, struct line *line)
 {
-    entry->digest = take_tag(cursor);
+    const enum remark of_tag = take_tag(cursor, line);
+
+    line->form = FORM_TAGGED;
     if (!skip(cursor, " (") && !skip(cursor, "(")) {
         return false;
     }
 
-    struct cursor rest = {cursor->end, cursor->end};
+    struct cursor rest = {.at = cursor->end, .end = cursor->end};
     while (rest.at > cursor->at && *rest.at != ')') {
         rest.at--;
     }
@@ -163,71 +224,180 @@ static bool parse_tagged(struct cursor *cursor, struct entry *entry)
     if (!skip(&rest, "=")) {
         return false;
     }
-    if (!entry->digest) {
-        entry->remark = "its tag is none of those that --list shows";
-        return false;
+    if (!line->algorithm) {
+        return refuse(cursor, of_tag);
     }
     skip_blanks(&rest);
-    if (!take_digest(&rest, entry)) {
+    if (!take_hex(&rest, line) && !take_base64(&rest, line)) {
         return false;
     }
-    if (*rest.at == ' ' || *rest.at == '\t') {
-        entry->remark = "a blank follows its digest";
-    }
-    return *rest.at == '\0';
+    return *rest.at == '\0' ||
+           refuse(cursor, strchr(BLANKS, *rest.at) ? BLANK_AFTER_DIGEST : NO_REMARK);
 }
 
-static bool parse_any_form(struct line_parser *parser, struct cursor *cursor, struct entry *entry)
+static bool parse_any_form(struct line_parser *parser, struct cursor *cursor, struct line *line)
 {
-    enum { SHORTEST_DIGEST_IN_USE = 32 }; /* MD5's digits, and longer than any tag */
     const size_t digits = strspn(cursor->at, HEX_DIGITS);
 
-    if (digits == 2 * parser->untagged_digest->size) {
-        return parse_untagged(parser, cursor, entry);
+    if (digits >= MD5_DIGITS) {
+        return parse_untagged(parser, cursor, digits, line);
     }
-    if (digits >= SHORTEST_DIGEST_IN_USE) {
-        entry->remark = "its digest has another length; name the digest with --algorithm";
-        return false;
+    if (skip(cursor, "sha256:")) {
+        return parse_fsverity(cursor, "FSVERITY-SHA256", line);
     }
-    for (int i = 0; i < COUNT_OF(fsverity_prefixes); i++) {
-        if (skip(cursor, fsverity_prefixes[i].text)) {
-            entry->digest = algorithm_find(fsverity_prefixes[i].digest);
-            return parse_fsverity(cursor, entry);
-        }
+    if (skip(cursor, "sha512:")) {
+        return parse_fsverity(cursor, "FSVERITY-SHA512", line);
     }
-    return parse_tagged(cursor, entry);
+    if (skip(cursor, ";")) {
+        return refuse(cursor, SEMICOLON);
+    }
+    if (skip(cursor, "-----BEGIN PGP SIGNED MESSAGE-----")) {
+        return refuse(cursor, SIGNED);
+    }
+    return parse_tagged(cursor, line);
 }
 
-enum line_kind parse_line(struct line_parser *parser, char *line, size_t length,
-                          struct entry *entry)
-{
-    struct cursor cursor = {line, line + length};
-    const bool has_zero = strlen(line) < length;
+/* ---- Whole lines ---- */
 
-    entry->remark = NULL;
-    if (skip(&cursor, "\xff\xfe") || skip(&cursor, "\xfe\xff")) {
-        entry->remark = "it starts with the byte-order mark of UTF-16; convert the list to UTF-8";
-        return LINE_JUNK;
+static bool unescape(const struct cursor *name)
+{
+    static const char letters[] = ESCAPE_LETTERS;
+    char *out = name->at;
+
+    for (const char *in = name->at; in < name->end; in++) {
+        if (*in == '\0') {
+            return false;
+        }
+        if (*in != '\\') {
+            *out++ = *in;
+            continue;
+        }
+
+        const char *letter = *++in ? strchr(letters, *in) : NULL;
+        if (!letter) {
+            return false;
+        }
+        *out++ = ESCAPED_BYTES[letter - letters];
     }
-    skip(&cursor, UTF8_MARK);
-    if (cursor.at < cursor.end && cursor.end[-1] == '\r') {
-        *--cursor.end = '\0';
+    *out = '\0';
+    return true;
+}
+
+static enum line_kind classify(struct line_parser *parser, struct cursor *cursor, struct line *line)
+{
+    skip(cursor, UTF8_MARK);
+    if (!parser->zero && cursor->at < cursor->end && cursor->end[-1] == '\r') {
+        *--cursor->end = '\0';
     }
-    if (cursor.at == cursor.end || *cursor.at == '#') {
+    if (cursor->at == cursor->end || *cursor->at == '#') {
         return LINE_IGNORED;
     }
 
-    const bool has_return = strchr(cursor.at, '\r');
-    skip_blanks(&cursor);
-    const bool escaped = skip(&cursor, "\\");
-    const bool good = parse_any_form(parser, &cursor, entry) && (!escaped || unescape(cursor));
-
-    if (has_zero) {
-        entry->remark = good ? "all after a zero byte is ignored; --check cannot read a --zero list"
-                             : "it has a zero byte, as in UTF-16 or a --zero list";
-    } else if (has_return && !good) {
-        entry->remark = "a carriage return alone does not end a line";
+    const bool has_return = !parser->zero && strchr(cursor->at, '\r');
+    skip_blanks(cursor);
+    const bool escaped = skip(cursor, "\\");
+    if (parse_any_form(parser, cursor, line) && (!escaped || unescape(cursor))) {
+        line->name = cursor->at;
+        return LINE_ENTRY;
     }
-    entry->name = cursor.at;
-    return good ? LINE_ENTRY : LINE_JUNK;
+    cursor->remark = has_return ? LONE_RETURN : cursor->remark;
+    return LINE_JUNK;
+}
+
+void parse_line(struct line_parser *parser, char *bytes, size_t length, struct line *line)
+{
+    struct cursor cursor = {.at = bytes, .end = bytes + length};
+    const size_t before_zero = strlen(bytes);
+
+    line->hides_more = false;
+    for (size_t i = before_zero; i < length; i++) {
+        line->hides_more |= bytes[i] != '\0' && bytes[i] != '\r';
+    }
+    if (skip(&cursor, "\xff\xfe") || skip(&cursor, "\xfe\xff")) {
+        line->kind = LINE_JUNK;
+        cursor.remark = UTF16;
+        parser->remarks_made |= 1U << ZERO_BYTE;
+    } else {
+        line->kind = classify(parser, &cursor, line);
+        cursor.remark = before_zero < length ? ZERO_BYTE : cursor.remark;
+    }
+    line->remark = parser->remarks_made & 1U << cursor.remark ? NULL : remarks[cursor.remark];
+    parser->remarks_made |= 1U << cursor.remark;
+}
+
+const char *parse_lone_digest(struct line_parser *parser, const char *text, struct line *line)
+{
+    text += strspn(text, WHITE_SPACE);
+
+    const size_t digits = strspn(text, HEX_DIGITS);
+    if (digits == 0 || text[digits + strspn(text + digits, WHITE_SPACE)] != '\0') {
+        return "a digest has only hexadecimal digits; name its algorithm with --algorithm";
+    }
+    line->algorithm = untagged_algorithm(parser, digits);
+    if (!line->algorithm) {
+        return remarks[remark_on_length(digits)];
+    }
+    decode_hex(line->digest, digits / 2, text);
+    return NULL;
+}
+
+/* ---- Writing ---- */
+
+static void append_name(struct text *text, const char *name, bool escaped)
+{
+    static const char bytes[] = ESCAPED_BYTES;
+
+    for (const char *special; escaped && (special = strpbrk(name, bytes)); name = special + 1) {
+        const char escape[] = {'\\', ESCAPE_LETTERS[strchr(bytes, *special) - bytes]};
+
+        append_bytes(text, name, (size_t)(special - name));
+        append_bytes(text, escape, sizeof escape);
+    }
+    append(text, name);
+}
+
+static void append_hex(struct text *text, const uint8_t *digest, size_t size)
+{
+    char digits[2 * AESHASH_MAX_SIZE];
+
+    for (size_t i = 0; i < size; i++) {
+        digits[2 * i] = HEX_DIGITS[digest[i] >> 4];
+        digits[2 * i + 1] = HEX_DIGITS[digest[i] & 0xf];
+    }
+    append_bytes(text, digits, 2 * size);
+}
+
+void format_entry(struct text *text, const struct line_style *style,
+                  const aeshash_algorithm *algorithm, const uint8_t *digest, const char *name)
+{
+    const bool escaped = !style->zero && strpbrk(name, ESCAPED_BYTES);
+
+    cut(text, 0);
+    append(text, escaped ? "\\" : "");
+    if (style->form == FORM_TAGGED) {
+        append(text, tag_of(algorithm));
+        append(text, " (");
+        append_name(text, name, escaped);
+        append(text, ") = ");
+        append_hex(text, digest, aeshash_size(algorithm));
+    } else {
+        append_hex(text, digest, aeshash_size(algorithm));
+        append(text, style->form == FORM_BARE ? " " : style->binary ? " *" : "  ");
+        append_name(text, name, escaped);
+    }
+    append_bytes(text, style->zero ? "" : "\n", 1);
+}
+
+void format_verdict(struct text *text, const char *name, const char *verdict, const char *other)
+{
+    /* Only a newline calls for it, in coreutils 9.1. */
+    const bool escaped = strchr(name, '\n') || strchr(other, '\n');
+
+    cut(text, 0);
+    append(text, escaped ? "\\" : "");
+    append_name(text, name, escaped);
+    append(text, ": ");
+    append(text, verdict);
+    append_name(text, other, escaped);
+    append(text, "\n");
 }

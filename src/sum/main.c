@@ -1,26 +1,25 @@
 /*
- * aeshashsum. The main thread turns names into jobs (write.c, check.c). A pool of threads hashes
- * them in any order (pool.c), and reports them in theirs (backlog.c).
+ * aeshashsum. An action (actions.h) turns names and lists into jobs for the file engine (run.h),
+ * and its reports into lines. All of that happens on the main thread.
  */
-#include <stdlib.h>
+#include <unistd.h>
 
-#include "sum/check.h"
-#include "sum/console.h"
-#include "sum/pool.h"
-#include "sum/progress.h"
-#include "sum/system.h"
-#include "sum/write.h"
+#include "sum/actions.h"
+#include "sum/names.h"
 
 static bool hash_files(const struct options *options)
 {
-    algorithms_start(&options->tree);
-    if (options->progress) {
-        progress_start();
+    static bool (*const actions[])(const struct options *) = {
+        [ACTION_WRITE] = write_list,      [ACTION_CHECK] = check_lists,
+        [ACTION_EXPECT] = check_expected, [ACTION_AUDIT] = audit_tree,
+        [ACTION_UPDATE] = update_list,
+    };
+
+    if (options->recursive) {
+        ignore_open_file(STDOUT_FILENO);
     }
-    pool_start(options->threads);
-    const bool good = options->action == ACTION_CHECK ? check_lists(options) : write_list(options);
-    pool_stop();
-    return good;
+    run_start(options);
+    return actions[options->action](options);
 }
 
 int main(int argc, char **argv)
@@ -29,21 +28,18 @@ int main(int argc, char **argv)
     bool good = true;
 
     console_open();
-    hold_standard_descriptors();
     options_parse(&options, argc, argv);
     switch (options.action) {
     case ACTION_HELP:
-        print_line(usage);
+        print_text(usage);
         break;
     case ACTION_VERSION:
-        print_line(version);
+        print_text(version);
         break;
     case ACTION_LIST:
-        algorithms_start(&options.tree);
-        algorithms_list();
+        list_algorithms();
         break;
-    case ACTION_WRITE:
-    case ACTION_CHECK:
+    default:
         good = hash_files(&options);
         break;
     }

@@ -2,34 +2,45 @@
 #ifndef AESHASH_SUM_OPTIONS_H
 #define AESHASH_SUM_OPTIONS_H
 
-#include "sum/print.h"
+#include "sum/line.h"
 
-enum action { ACTION_WRITE, ACTION_CHECK, ACTION_LIST, ACTION_HELP, ACTION_VERSION };
+enum action {
+    ACTION_WRITE,
+    ACTION_CHECK,
+    ACTION_EXPECT,
+    ACTION_AUDIT,
+    ACTION_UPDATE,
+    ACTION_LIST,
+    ACTION_HELP,
+    ACTION_VERSION
+};
 
-/* Of --check. Each shows all that the one before it does. */
+/* Each shows all that the one before it does. */
 enum verbosity { SHOW_NOTHING, SHOW_FAILURES, SHOW_FILES, SHOW_JUNK };
 
 struct options {
     enum action action;
-    const struct algorithm *digest;
-    struct tree_parameters tree;
-    uint8_t salt[MAX_SALT_SIZE];
+    const char *subject; /* the digest of --expect, or the list of --audit or --update */
+
+    const aeshash_algorithm *algorithm; /* NULL unless -a or the command's name gives one */
+    size_t block_size, salt_size;
+    uint8_t salt[AESHASH_FSVERITY_MAX_SALT];
 
     char **operands; /* ends in NULL */
-    const char *names_file;
-    bool recursive;
+    const char *names_file, *directory, *output;
+    bool recursive, one_file_system, dereference;
 
-    int threads;
+    int threads; /* 0 for one on each CPU */
     bool sequential, progress;
 
-    struct line_style style;
+    struct line_style style; /* its form is FORM_NONE unless an option gives one */
     enum verbosity verbosity;
     bool ignore_missing, strict;
 };
 
 extern const char usage[], version[];
 
-/* Exits with a message if the command line is wrong. */
+/* Exits with a message if the command line is wrong. Patterns go straight to exclude(). */
 void options_parse(struct options *options, int argc, char **argv);
 
 #endif

@@ -1,18 +1,19 @@
 #include "sum/progress.h"
 
-#include <stdatomic.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "sum/console.h"
-#include "sum/system.h"
 
-static const struct timespec first_delay = {.tv_sec = 1};
-static const struct timespec interval = {.tv_nsec = 250000000};
+static const double first_delay = 1, interval = 0.25;
 
-static bool counting; /* set before any other thread starts */
-static atomic_ullong files, bytes;
+static struct {
+    bool wanted, total_is_final;
+    double start, due;
+    struct files_progress shown;
+} progress;
 
 static double seconds_now(void)
 {
@@ -22,43 +23,53 @@ static double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* A thread of its own goes on while the others wait for a pipe or a disk. */
-static void *show_forever(void *unused)
-{
-    const double start = seconds_now();
-
-    for (nanosleep(&first_delay, NULL);; nanosleep(&interval, NULL)) {
-        const unsigned long long count = files;
-        const double megabytes = (double)bytes / 1e6;
-        char text[80];
-
-        snprintf(text, sizeof text, "%llu %s, %.1f MB, %.1f MB/s", count,
-                 count == 1 ? "file" : "files", megabytes, megabytes / (seconds_now() - start));
-        console_show_status(text);
-    }
-    return unused;
-}
-
 void progress_start(void)
 {
-    pthread_t thread;
+    progress.wanted = isatty(STDERR_FILENO);
+    progress.start = seconds_now();
+    progress.due = progress.start + first_delay;
+}
 
-    counting = isatty(STDERR_FILENO) && start_thread(&thread, show_forever, NULL);
-    if (counting) {
-        pthread_detach(thread);
+void progress_expect_no_more(void)
+{
+    progress.total_is_final = true;
+}
+
+static void describe_rest(char *text, size_t room, const struct files_progress *done, double spent)
+{
+    if (progress.total_is_final && done->unsized == 0 && done->bytes > 0 &&
+        done->bytes <= done->total_bytes) {
+        const double share = (double)done->bytes / (double)done->total_bytes;
+        const uint64_t left = (uint64_t)(spent / share - spent + 0.5);
+
+        snprintf(text, room, "%d%%, %" PRIu64 ":%02d:%02d left, ", (int)(100 * share), left / 3600,
+                 (int)(left / 60 % 60), (int)(left % 60));
     }
 }
 
-void progress_count_file(void)
+void progress_show(struct files *engine)
 {
-    if (counting) {
-        files++;
-    }
-}
+    const double now = progress.wanted ? seconds_now() : 0;
 
-void progress_count_bytes(size_t count)
-{
-    if (counting) {
-        bytes += count;
+    if (!progress.wanted || now < progress.due) {
+        return;
+    }
+    progress.due = now + interval;
+
+    const struct files_progress done = files_progress(engine);
+    const double megabytes = (double)done.bytes / 1e6;
+    const double spent = now - progress.start;
+    char rest[64] = "";
+    char text[160];
+
+    /* While nothing arrives, the program that feeds a pipe may be asking the user something. */
+    if (done.files == progress.shown.files && done.bytes == progress.shown.bytes) {
+        return;
+    }
+    describe_rest(rest, sizeof rest, &done, spent);
+    snprintf(text, sizeof text, "%s%" PRIu64 " %s, %.1f MB, %.1f MB/s", rest, done.files,
+             done.files == 1 ? "file" : "files", megabytes, megabytes / spent);
+    if (console_show_status(text)) {
+        progress.shown = done;
     }
 }

@@ -1,14 +1,16 @@
-/* Files, bytes and speed, on the status line. */
+/* The status line of a long run: files, bytes and speed, and how much is left if that is known. */
 #ifndef AESHASH_SUM_PROGRESS_H
 #define AESHASH_SUM_PROGRESS_H
 
-#include <stddef.h>
+#include "files/files.h"
 
-/* Shows them from a second after this, if standard error is a terminal and a thread can start. */
+/* Nothing is shown without this, or unless standard error is a terminal. */
 void progress_start(void);
 
-/* Any thread may count. */
-void progress_count_file(void);
-void progress_count_bytes(size_t count);
+/* Says that the engine's total will not grow. */
+void progress_expect_no_more(void);
+
+/* Call it often. It decides when the line is due. */
+void progress_show(struct files *engine);
 
 #endif

@@ -1,20 +1,23 @@
 #include "sum/records.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
-#include "sum/input.h"
-#include "sum/memory.h"
-#include "sum/pool.h"
+#include "sum/run.h"
 
 /* getdelim() has no limit, and cannot say whether it would block. */
 enum { LONGEST_RECORD = 1 << 20, READ_SIZE = 64 * 1024 };
 
 void records_open(struct records *records, const char *name, char separator)
 {
-    *records = (struct records){.descriptor = open_named(name), .separator = separator};
-    records->error = records->descriptor < 0 ? errno : 0;
-    records->buffer = reallocate(NULL, LONGEST_RECORD + READ_SIZE);
+    *records = (struct records){.descriptor = STDIN_FILENO, .separator = separator};
+    if (!names_standard_input(name)) {
+        run_before_opening(name);
+        records->descriptor = open(name, O_RDONLY | O_NOCTTY);
+        records->error = records->descriptor < 0 ? errno : 0;
+    }
+    records->buffer = or_die(malloc(LONGEST_RECORD + READ_SIZE));
 }
 
 static void read_more(struct records *records)
@@ -26,7 +29,7 @@ static void read_more(struct records *records)
     records->start = 0;
     records->searched = records->end;
 
-    pool_work_until_readable(records->descriptor);
+    run_before_reading(records->descriptor);
     const ssize_t count = read(records->descriptor, records->buffer + records->end, READ_SIZE);
     if (count < 0) {
         records->error = errno;
@@ -34,7 +37,8 @@ static void read_more(struct records *records)
         records->end += (size_t)count;
     } else {
         records->ended = true;
-        if (records->end > 0) {
+        records->unterminated = records->end > 0;
+        if (records->unterminated) {
             records->buffer[records->end++] = records->separator;
         }
     }
@@ -65,8 +69,8 @@ char *records_next(struct records *records, size_t *length)
 
 int records_close(struct records *records)
 {
-    if (records->descriptor >= 0) {
-        close_named(records->descriptor);
+    if (records->descriptor > STDIN_FILENO) {
+        close(records->descriptor);
     }
     free(records->buffer);
     return records->error;

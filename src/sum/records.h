@@ -9,7 +9,8 @@ struct records {
     int descriptor;
     char separator;
     bool ended;
-    int error; /* what ended it early, or 0 */
+    bool unterminated; /* the last record had no separator */
+    int error;         /* what ended it early, or 0 */
     char *buffer;
     size_t start, searched, end;
 };

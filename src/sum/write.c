@@ -1,73 +1,75 @@
-#include "sum/write.h"
+/* Writes the list of the files that are named, and with --recursive of those beneath folders. */
+#include "sum/actions.h"
+#include "sum/exclude.h"
+#include "sum/names.h"
+#include "sum/output.h"
+#include "sum/progress.h"
 
-#include <sys/stat.h>
+static const struct options *options;
+static const aeshash_algorithm *algorithm;
+static struct line_style style;
 
-#include "sum/console.h"
-#include "sum/line.h"
-#include "sum/operands.h"
-#include "sum/pool.h"
-#include "sum/submit.h"
-#include "sum/walk.h"
-
-static struct {
-    const struct options *options;
-    const struct method *algorithm;
-    bool failed;
-} run;
-
-static void report(const struct job *job)
+static void report_file(const struct files_report *report)
 {
-    if (job->error) {
-        complain(job->name, "%s", error_text(job->error));
-        run.failed = true;
-    } else {
-        print_digest(job, &run.options->style);
+    if (!report->error) {
+        output_entry(style, report);
+    } else if (!is_left_out(report)) {
+        run_fail(report->name, report->error);
     }
 }
 
-static void submit(const char *name, mode_t type, bool found_in_folder)
+static struct files_job job_for(const char *name)
 {
-    struct job *job = job_new(name, report);
+    static const struct note note = {report_file};
 
-    job->algorithm = run.algorithm;
-    job->found_in_folder = found_in_folder;
-    submit_file(job, type, run.options->sequential);
+    return (struct files_job){
+        .name = name, .algorithm = algorithm, .note = &note, .note_size = sizeof note};
 }
 
-static void visit_found(const char *path, int error)
+static void add_found(const char *name, const struct files_entry *entry)
 {
-    if (error) {
-        submit_error(path, error, report);
-    } else {
-        submit(path, S_IFREG, true);
+    if (entry->kind == FILES_FILE) {
+        run_add_found(job_for(name), entry);
     }
 }
 
-static void visit_operand(const char *name)
+static bool names_folder(const char *name)
 {
-    const mode_t type = file_type(name);
+    struct stat status;
 
-    if (run.options->recursive && S_ISDIR(type)) {
-        walk(name, visit_found);
-    } else {
-        submit(name, type, false);
+    return fstatat(run_base(), name, &status, 0) == 0 && S_ISDIR(status.st_mode);
+}
+
+static void add_operand(const char *name)
+{
+    if (!name && options->recursive && options->directory) {
+        for_each_beneath(options, NULL, add_found);
+    } else if (!name || names_standard_input(name)) {
+        /* It is read before the call returns, which is too late to say that it was the last. */
+        if (!options->names_file && (!name || !options->operands[1])) {
+            progress_expect_no_more();
+        }
+        run_add_named(job_for("-"));
+    } else if (options->recursive && names_folder(name)) {
+        for_each_beneath(options, name, add_found);
+    } else if (!is_excluded(name, false) && !(options->output && names_ignored_file(name))) {
+        run_add_named(job_for(name));
     }
 }
 
-bool write_list(const struct options *options)
+bool write_list(const struct options *given)
 {
-    const struct algorithm *digest = options->digest;
+    options = given;
+    algorithm = options->algorithm ? options->algorithm : default_algorithm();
+    style = options->style;
+    if (style.form == FORM_NONE) {
+        style.form = is_plain_sha2(algorithm) ? FORM_MARKED : FORM_TAGGED;
+    }
+    warn_of_algorithm(algorithm);
+    output_open(options->output);
+    for_each_operand(options, add_operand);
 
-    run.options = options;
-    run.algorithm = algorithm_for(digest);
-    if (!run.algorithm) {
-        die(tag_of(digest), "%s", error_text(ERROR_SELF_CHECK));
-    }
-    if (digest->standing == AESHASH_RESEARCH || digest->standing == AESHASH_BROKEN) {
-        complain(NULL, "WARNING: %s has the standing '%s'; do not rely on it against tampering",
-                 tag_of(digest), aeshash_standing_name(digest->standing));
-    }
-    for_each_operand(options, visit_operand, report);
-    pool_drain();
-    return !run.failed;
+    const bool complete = run_finish();
+    mention_left_out();
+    return output_close(complete);
 }

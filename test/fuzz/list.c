@@ -1,93 +1,97 @@
 /*
- * aeshashsum's parser of lines. An input is a byte that picks the digest of untagged lines, and
- * then a list. What a line gives must survive being written as a tagged line and read again.
+ * aeshashsum's parser of lines. An input is a byte that stands for --algorithm and --zero, and then
+ * a list. What a line gives must stand in it, and must survive being written and read again.
  */
+#include <openssl/evp.h>
 #include <strings.h>
 
 #include "fuzz/target.h"
 #include "sum/line.h"
 
-/* In memory of its exact size, where AddressSanitizer sees any step outside. */
-static char *copy_of(const void *bytes, size_t length)
+static bool contains(const uint8_t *bytes, size_t length, const char *text,
+                     int (*compare)(const char *, const char *, size_t))
 {
-    char *copy = calloc(length + 1, 1);
-
-    assert_non_null(copy);
-    return memcpy(copy, bytes, length);
-}
-
-static void write_hex(char *hex, const struct entry *entry)
-{
-    for (size_t i = 0; i < entry->digest->size; i++) {
-        snprintf(hex + 2 * i, 3, "%02x", entry->expected[i]);
-    }
-}
-
-static void check_digest_is_in(const uint8_t *line, size_t length, const char *hex)
-{
-    size_t at = 0;
-
-    while (at + strlen(hex) <= length &&
-           strncasecmp((const char *)line + at, hex, strlen(hex)) != 0) {
-        at++;
-    }
-    assert_true(at + strlen(hex) <= length);
-}
-
-static void check_round_trip(const struct entry *entry, const char *hex)
-{
-    struct line_parser parser = {.untagged_digest = &algorithms[0]};
-    struct entry again;
-    char *line;
-    size_t length;
-    FILE *stream = open_memstream(&line, &length);
-
-    fprintf(stream, "\\%s (", tag_of(entry->digest));
-    for (const char *next = entry->name; *next; next++) {
-        if (*next == '\\' || *next == '\r' || *next == '\n') {
-            fprintf(stream, "\\%c", *next == '\r' ? 'r' : *next == '\n' ? 'n' : '\\');
-        } else {
-            fputc(*next, stream);
+    for (size_t at = 0; at + strlen(text) <= length; at++) {
+        if (compare((const char *)bytes + at, text, strlen(text)) == 0) {
+            return true;
         }
     }
-    fprintf(stream, ") = %s", hex);
-    fclose(stream);
+    return false;
+}
 
-    assert_int_equal(parse_line(&parser, line, length, &again), LINE_ENTRY);
-    assert_ptr_equal(again.digest, entry->digest);
-    assert_memory_equal(again.expected, entry->expected, entry->digest->size);
+static void check_digest_is_in(const uint8_t *bytes, size_t length, const struct line *entry)
+{
+    const size_t size = aeshash_size(entry->algorithm);
+    char hex[2 * AESHASH_MAX_SIZE + 1] = "";
+    char base64[2 * AESHASH_MAX_SIZE];
+
+    for (size_t i = 0; i < size; i++) {
+        snprintf(hex + 2 * i, 3, "%02x", entry->digest[i]);
+    }
+    EVP_EncodeBlock((unsigned char *)base64, entry->digest, (int)size);
+    assert_true(contains(bytes, length, hex, strncasecmp) ||
+                (entry->form == FORM_TAGGED && contains(bytes, length, base64, strncmp)));
+}
+
+static void check_round_trip(const struct line *entry, struct line_style style)
+{
+    struct line_parser parser = {.given = entry->algorithm, .zero = style.zero};
+    struct text text = {0};
+    struct line again;
+
+    format_entry(&text, &style, entry->algorithm, entry->digest, entry->name);
+    cut(&text, text.length - 1);
+    parse_line(&parser, text.bytes, text.length, &again);
+    assert_int_equal(again.kind, LINE_ENTRY);
+    assert_ptr_equal(again.algorithm, entry->algorithm);
+    assert_memory_equal(again.digest, entry->digest, aeshash_size(entry->algorithm));
     assert_string_equal(again.name, entry->name);
-    free(line);
+    free(text.bytes);
 }
 
 static void check_line(struct line_parser *parser, const uint8_t *bytes, size_t length)
 {
-    const enum untagged_form before = parser->form;
-    char *line = copy_of(bytes, length);
-    struct entry entry;
+    const enum line_form before = parser->untagged_form;
+    const uint8_t *zero = memchr(bytes, 0, length);
+    struct line line;
 
-    if (parse_line(parser, line, length, &entry) == LINE_ENTRY) {
-        char hex[2 * MAX_DIGEST_SIZE + 1] = "";
+    /* In memory of its exact size, AddressSanitizer sees any step outside. */
+    char *copy = calloc(length + 1, 1);
+    assert_non_null(copy);
 
-        assert_true(entry.name > line && entry.name + strlen(entry.name) <= line + length);
-        assert_int_equal(entry.remark != NULL, memchr(bytes, 0, length) != NULL);
-        write_hex(hex, &entry);
-        check_digest_is_in(bytes, length, hex);
-        check_round_trip(&entry, hex);
+    memcpy(copy, bytes, length);
+    if (!parse_lone_digest(parser, copy, &line)) {
+        line.form = FORM_NONE;
+        check_digest_is_in(bytes, length, &line);
     }
-    assert_true(before == FORM_UNDECIDED || parser->form == before);
-    free(line);
+    parse_line(parser, copy, length, &line);
+    assert_true(line.hides_more || !zero || bytes[length - 1] == '\0' || bytes[length - 1] == '\r');
+    if (line.kind == LINE_ENTRY) {
+        assert_true(line.name > copy && line.name + strlen(line.name) <= copy + length);
+        check_digest_is_in(bytes, length, &line);
+        check_round_trip(&line, (struct line_style){.form = FORM_TAGGED, .zero = parser->zero});
+        if (*line.name) {
+            check_round_trip(&line, (struct line_style){.form = FORM_MARKED, .zero = parser->zero});
+        }
+    }
+    assert_true(before == FORM_NONE || parser->untagged_form == before);
+    free(copy);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct input input = {data, size};
-    struct line_parser parser = {.untagged_digest =
-                                     &algorithms[take_below(&input, ALGORITHM_COUNT)]};
+    const size_t choice = take_byte(&input);
+    struct line_parser parser = {.zero = choice >= 128};
+    const char *name;
+    aeshash_standing standing;
 
+    if (choice % 128 > 0 && aeshash_list(choice % 128 - 1, &name, &standing) == AESHASH_OK) {
+        parser.given = find_algorithm(name);
+    }
     while (input.left > 0) {
-        const uint8_t *newline = memchr(input.next, '\n', input.left);
-        const size_t length = newline ? (size_t)(newline - input.next) : input.left;
+        const uint8_t *end = memchr(input.next, parser.zero ? '\0' : '\n', input.left);
+        const size_t length = end ? (size_t)(end - input.next) : input.left;
 
         check_line(&parser, input.next, length);
         input.next += length;

@@ -1,7 +1,7 @@
 sum_env = test_env
 sum_env.set('PYTHONPATH', meson.current_source_dir() / '..' / 'cli')
 
-foreach name : ['coreutils', 'digests', 'hazards', 'options']
+foreach name : ['audit', 'coreutils', 'digests', 'hazards', 'lists', 'options', 'trees']
   test(
     'sum_' + name,
     python,

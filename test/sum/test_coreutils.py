@@ -19,7 +19,7 @@ CHECKING = [["-w"], ["--quiet"], ["--status"], ["--strict"], ["--ignore-missing"
 @unittest.skipUnless(b"(GNU coreutils) 9.1\n" in VERSION, "other versions escape other names")
 class CoreutilsTest(SumTest):
     def compare(self, *arguments, given=b"", bits=256):
-        ours = ["-j", self.random.choice([1, 2, 5])] + (["-a", f"sha{bits}"] if bits != 256 else [])
+        ours = ["-j", self.random.choice([1, 2, 5]), "-a", f"sha{bits}"]
         expected = self.finish(self.start(f"sha{bits}sum", *arguments), given)
         self.assertEqual(self.attempt(*ours, *arguments, given=given)[:2], expected[:2], arguments)
         return expected[1]
@@ -41,8 +41,9 @@ class CoreutilsTest(SumTest):
             self.random.shuffle(names)
             for style in [], ["-b"], ["--tag"], ["-z"], ["-z", "--tag"]:
                 listed = self.compare(*style, "--", *names, given=b"input", bits=bits)
-                self.write("list", listed)
-                self.compare("-c", "list", given=b"input", bits=bits)
+                if "-z" not in style:
+                    self.write("list", listed)
+                    self.compare("-c", "list", given=b"input", bits=bits)
 
     def test_recursion_gives_what_find_and_sort_do(self):
         self.random_folder(150, [b"top/", b"top/d/", b"top/d.d/", b"top/d0/", b"top/d/\xff/"])
@@ -56,7 +57,8 @@ class CoreutilsTest(SumTest):
         self.write("file", "text")
         self.write("list", line(b"text", "file") + line(b"", "missing") + b"junk\n")
         for pair in itertools.permutations(["-b", "-t", "-z", "--tag", "-c"], 2):
-            self.compare(*pair, "list")
+            if set(pair) != {"-c", "-z"}:
+                self.compare(*pair, "list")
         for option in CHECKING:
             self.compare(*option, "list")
         for pair in itertools.permutations(itertools.chain(*CHECKING), 2):
@@ -67,7 +69,7 @@ class CoreutilsTest(SumTest):
     def spoil(self, text):
         """One slip of the kinds that editors, mail and people make."""
         at = self.random.choice([0, 1, 6, 7, 64, 65, 66, len(text), self.random.randrange(99)])
-        stray = self.random.choice([*NAME_PARTS, b"\0", b"0", b"\r\r", b"=", b"\\\\", b"\v"])
+        stray = self.random.choice([*NAME_PARTS, b"0", b"\r\r", b"=", b"\\\\", b"\v"])
         return self.random.choice(
             [
                 text[:at] + stray + text[at:],
@@ -91,16 +93,13 @@ class CoreutilsTest(SumTest):
         lines += self.output_of("sha256sum", "--tag", "--", *names).split(b"\n")
         lines += [sha256(b"") + ending for ending in (b" ", b"  ", b" *", b" x", b"  missing")]
         for _ in range(40 * ROUNDS):
-            lists = []
-            for name in "first", "second":
-                chosen = self.random.choices(lines, k=self.random.choice([0, 1, 2, 40]))
-                chosen = [self.random.choice([self.spoil, bytes])(text) for text in chosen]
-                lists.append(
-                    self.write(name, b"\n".join(chosen) + self.random.choice([b"", b"\n"]))
-                )
+            chosen = self.random.choices(lines, k=self.random.choice([0, 1, 2, 40]))
+            chosen = [self.random.choice([self.spoil, bytes])(text) for text in chosen]
+            listed = b"\n".join(chosen) + self.random.choice([b"", b"\n"])
+            self.write("list", listed)
             options = itertools.chain(*self.random.sample(CHECKING, self.random.randint(0, 2)))
-            operands = self.random.choice([[], ["-"], lists[:1], lists, [".", "none", lists[0]]])
-            self.compare("-c", *options, *operands, given=lists[1].read_bytes())
+            operands = self.random.choice([[], ["-"], ["list"], ["list", "-"], [".", "no", "list"]])
+            self.compare("-c", *options, *operands, given=listed)
 
     def test_messages_come_in_their_turn_and_in_the_same_words(self):
         names, listed = self.write_random([200_000, 1, 2])

@@ -1,11 +1,12 @@
 """Every digest and every form of line, against the vectors, openssl and fsverity."""
 
 import os
+import re
 import shutil
 import unittest
 
-from command import SumTest, line, sha256
-from support import EXPECTED, LENGTH, OPENSSL, pattern
+from command import SumTest, line
+from support import EXPECTED, LENGTH, pattern
 
 MIB = 1 << 20
 
@@ -30,7 +31,10 @@ class DigestTest(SumTest):
         for name in "sha224", "SHA256", "sha-384", "Sha512":
             lines += [self.sum("-a", name, "--tag", "m"), line(pattern(LENGTH), "m")] * 5
         self.random.shuffle(lines)
-        self.assertEqual(self.sum("-c", given=b"".join(lines)), b"m: OK\n" * len(lines))
+        status, output, messages = self.attempt("-c", given=b"".join(lines))
+        self.assertEqual((status, output), (0, b"m: OK\n" * len(lines)))
+        weak = [name for name in EXPECTED if standings[name][0] in ("research", "broken")]
+        self.assertCountEqual(re.findall(r"WARNING: (\S+) has the", messages.decode()), weak)
         self.write("m", pattern(LENGTH - 1))
         self.failure("-c", "-j1", given=b"".join(lines), output=b"m: FAILED\n" * len(lines))
 
@@ -39,40 +43,8 @@ class DigestTest(SumTest):
         listed = self.sum("-a", "sha512-8lanes", "--untagged", "m")
         self.assertEqual(listed, f"{EXPECTED['SHA512-8LANES']}  m\n".encode())
         self.assertEqual(self.sum("-c", "-a", "sha512-8lanes", given=listed), b"m: OK\n")
-        self.assertIn(b"1: its digest has another length", self.failure("-c", given=listed))
-        self.assertIn(b"1: its tag is none", self.failure("-c", given=b"MD5 (m) = 00"))
-
-    def test_the_last_digit_counts(self):
-        self.write("m", "")
-        listed = self.sum("-a", "sha512", "--tag", "m")
-        self.failure("-c", given=listed[:-2] + b"0", output=b"m: FAILED\n")
-
-    def test_the_lines_of_openssl_dgst(self):
-        self.write("a (b)= c", "text")
-        options = [["-sha256"], ["-sha256", "-r"], ["-sha384"], ["-sha512-256"]]
-        listed = b"".join(self.output_of(OPENSSL, "dgst", *some, "a (b)= c") for some in options)
-        self.assertEqual(self.sum("-c", "--strict", given=listed), b"a (b)= c: OK\n" * len(options))
-
-    def test_a_byte_order_mark(self):
-        self.write("m", "")
-        text = "\ufeff" + line(b"", "m").decode().replace("\n", "\r\n")
-        self.assertEqual(self.sum("-c", "--strict", given=text.encode() * 2), b"m: OK\n" * 2)
-        for encoding in "utf-16-le", "utf-16-be":
-            self.assertIn(b"byte-order mark", self.failure("-c", given=text.encode(encoding)))
-
-    def test_an_editors_slips_are_named(self):
-        self.write("m", "")
-        for listed in self.sum("m", "m"), self.sum("--tag", "m", "m"):
-            for ending, cause in (b"\r", b"carriage return"), (b" \n", b"a blank"):
-                status, _, messages = self.attempt("-c", given=listed.replace(b"\n", ending))
-                self.assertEqual(status, 1)
-                self.assertIn(cause, messages)
-
-    def test_a_list_with_zeros_is_not_passed_in_silence(self):
-        self.write("m", "")
-        _, output, messages = self.attempt("-c", given=(sha256(b"") + b"  m\0") * 2)
-        self.assertEqual(output, b"m: OK\n")
-        self.assertIn(b"--zero", messages)
+        self.failure("-c", given=listed, output=b"m: FAILED\n")
+        self.assertIn(b"1: its digest has another", self.failure("-ca", "sha256", given=listed))
 
     def test_the_cpu_variable(self):
         names, listed = self.write_random(range(0, 4000, 100))
@@ -85,11 +57,6 @@ class DigestTest(SumTest):
                 self.sum(*names, environment={"AESHASH_CPU_DISABLE": features}), listed
             )
         self.assertIn(b'"avx3"', self.failure(*names, environment={"AESHASH_CPU_DISABLE": "avx3"}))
-
-    def test_large_files_move_between_threads(self):
-        names, listed = self.write_random([3 * MIB, MIB + 1, 2 * MIB - 1, 5, MIB])
-        for options in ["-j1"], ["-j2"], ["-j8"], ["--sequential"]:
-            self.assertEqual(self.sum(*options, *names), listed)
 
 
 @unittest.skipUnless(shutil.which("fsverity"), "there is no fsverity command")

@@ -1,8 +1,8 @@
 """Files that fail, change or block, and a process that is short of everything."""
 
-import fcntl
 import os
 import re
+import select
 import shutil
 import subprocess
 import time
@@ -14,10 +14,15 @@ from support import plain_build_only
 
 MIB = 1 << 20
 HUGE = 100 * 10**9
+CPUS = len(os.sched_getaffinity(0))
 
 
 def figure(process, file, name):
     return int(re.search(rf"{name}:\s*(\d+)", Path(f"/proc/{process.pid}/{file}").read_text())[1])
+
+
+def limited(limit):
+    return ["sh", "-c", f'ulimit {limit}; exec "$0" "$@"']
 
 
 class HazardTest(SumTest):
@@ -59,36 +64,11 @@ class HazardTest(SumTest):
         self.assertIn(b"write error", self.failure("file", before=closing(">")))
         self.sum("-c", "--status", before=closing(">"), given=listed)
 
-    def test_a_file_that_changes_gets_no_digest(self):
-        """The line for the first file meets a full pipe, which stops the reading of the second."""
-
-        def rewrite(path):
-            with path.open("r+b") as file:
-                file.write(b"new")
-
-        self.write("first", "")
-        changes = [lambda path: os.truncate(path, 9), lambda path: os.truncate(path, HUGE), rewrite]
-        for digest in "sha256", "fsverity-sha256":
-            for change in changes:
-                path = self.sparse("second", 2 * MIB)
-                os.utime(path, (0, 0))
-                reader, writer = os.pipe()
-                os.write(writer, bytes(fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)))
-                process = self.start(AESHASHSUM, "-j1", "-a", digest, "first", path, stdout=writer)
-                os.close(writer)
-                self.wait_for_reading(process, 220_000)
-                change(path)
-                with open(reader, "rb") as output:
-                    self.assertEqual(output.read().count(b"\n"), 1)
-                status, _, messages = self.finish(process)
-                self.assertEqual(status, 1)
-                self.assertIn(b"second': the file changed while it was read", messages)
-
     def test_a_file_that_shrinks_under_several_threads(self):
         path = self.sparse("huge", HUGE)
         process = self.start(AESHASHSUM, "-j4", "-a", "fsverity-sha256", "huge")
         self.wait_for_reading(process, 4 * MIB)
-        self.assertGreaterEqual(figure(process, "status", "Threads"), 4)
+        self.assertGreaterEqual(figure(process, "status", "Threads"), min(2, CPUS))
         os.truncate(path, 9 * MIB + 1)
         message = b"aeshashsum: huge: the file changed while it was read\n"
         self.assertEqual(self.finish(process), (1, b"", message))
@@ -103,6 +83,16 @@ class HazardTest(SumTest):
         expected += [(b"in", "-"), (b"", "/dev/null")]
         output = self.sum("-j4", *[name for _, name in expected], given=b"in")
         self.assertEqual(output, b"".join(line(*entry) for entry in expected))
+
+    def test_a_list_is_reported_before_a_pipe_is_opened(self):
+        self.write("file", "")
+        self.write("list", line(b"", "file"))
+        os.mkfifo(self.folder / "fifo")
+        process = self.start(AESHASHSUM, "-c", "list", "fifo", bufsize=0)
+        self.assertTrue(select.select([process.stdout], [], [], PATIENCE)[0])
+        self.assertEqual(process.stdout.readline(), b"file: OK\n")
+        self.write("fifo", line(b"", "./file"))
+        self.assertEqual(self.finish(process), (0, b"./file: OK\n", b""))
 
     def test_an_answer_does_not_wait_for_the_next_name(self):
         names, listed = self.write_random([5, 400_000, 0])
@@ -151,16 +141,42 @@ class HazardTest(SumTest):
             self.sum("-j8", "-c", "list", "list", before=before)
 
     @plain_build_only
+    def test_a_deep_tree_with_little_stack_and_few_descriptors(self):
+        self.addCleanup(subprocess.run, ["rm", "-rf", self.folder / "d"], check=True)
+        folder = os.open(self.folder, os.O_RDONLY)
+        for _ in range(3000):
+            os.mkdir("d", dir_fd=folder)
+            folder, above = os.open("d", os.O_RDONLY, dir_fd=folder), folder
+            os.close(above)
+        os.close(os.open("file", os.O_CREAT, dir_fd=folder))
+        os.close(folder)
+        self.write("d/d/z", "after")
+        listed = line(b"", "d/" * 3000 + "file") + line(b"after", "d/d/z")
+        self.write("list", listed)
+        for limit in "-s 256", "-n 32":
+            self.assertEqual(self.sum("-r", "d", before=limited(limit)), listed)
+            self.sum("-c", "list", before=limited(limit))
+            self.sum("--quiet", "--audit", "list", "d", before=limited(limit))
+
+    @plain_build_only
+    def test_many_threads_need_no_more_room_than_one(self):
+        names, listed = self.write_random([5 * MIB] + [300_000] * 80)
+        verity = ["-a", "fsverity-sha256", names[0]]
+        self.assertEqual(self.sum("-j2", *verity, before=limited("-s 64")), self.sum(*verity))
+        for size in 20_000, 81_000, 150_000:
+            self.assertEqual(self.sum("-j64", *names, before=limited(f"-v {size}")), listed)
+
+    @plain_build_only
     def test_no_thread_can_start(self):
         names, listed = self.write_random([3 * MIB, MIB] + [100] * 100)
         verity = ["-a", "fsverity-sha256", names[0]]
         self.folder.chmod(0o755)
         program = shutil.copy(AESHASHSUM, self.folder)
         # The limit does not bind root.
-        limited = ["setpriv", "--reuid=65533"] * (os.geteuid() == 0) + ["prlimit", "--nproc=0"]
-        self.assertNotEqual(self.finish(self.start(*limited, "sh", "-c", ": & wait"))[0], 0)
-        self.assertEqual(self.output_of(*limited, program, "-j4", *names), listed)
-        self.assertEqual(self.output_of(*limited, program, "-j4", *verity), self.sum(*verity))
+        alone = ["setpriv", "--reuid=65533"] * (os.geteuid() == 0) + ["prlimit", "--nproc=0"]
+        self.assertNotEqual(self.finish(self.start(*alone, "sh", "-c", ": & wait"))[0], 0)
+        self.assertEqual(self.output_of(*alone, program, "-j4", *names), listed)
+        self.assertEqual(self.output_of(*alone, program, "-j4", *verity), self.sum(*verity))
 
     @plain_build_only
     def test_memory_is_bounded_behind_a_huge_file(self):

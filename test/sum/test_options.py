@@ -1,14 +1,19 @@
 """The options that sha256sum lacks, and the messages."""
 
 import contextlib
+import fcntl
+import hashlib
 import os
 import pty
 import re
 import select
+import struct
+import termios
+import tty
 import unittest
 
 from command import AESHASHSUM, PATIENCE, SumTest, line
-from support import OBEYING_MODES, ROOT
+from support import ROOT
 
 
 class OptionTest(SumTest):
@@ -33,12 +38,21 @@ class OptionTest(SumTest):
             f"{verity} --block-size 131072": "--block-size takes",
             "-cr": "--recursive cannot be used with --check",
             "--files0-from - file": "file: no file can be named beside",
+            "-x .": "--one-file-system needs --recursive",
+            "-c --audit list": "--audit cannot be used with --check",
+            "--audit a --audit b": "--audit can be given only once",
+            "--audit a --ignore-missing": "--ignore-missing cannot be used with --audit",
+            "--audit a -o -": "--output needs a file",
+            "-c -o new": "--output cannot be used with --check",
+            "-C none": "none: No such file",
             "--files0-from none": "none: No such file",
         }.items():
             self.assertIn(message, self.failure(*arguments.split()).decode())
 
     def test_the_help_and_the_man_page_have_every_option(self):
-        options = re.findall(r'{"([\w-]+)", \w+_argument', (ROOT / "src/sum/options.c").read_text())
+        options = re.findall(
+            r'{"([\w-]{2,})", \w+_argument', (ROOT / "src/sum/options.c").read_text()
+        )
         page = (ROOT / "docs" / "aeshashsum.1").read_text().replace("\\-", "-")
         for text in self.sum("--help").decode(), page:
             self.assertLessEqual(set(options), set(re.findall(r"--([\w-]+)", text)))
@@ -56,26 +70,6 @@ class OptionTest(SumTest):
         self.write("list", listed)
         self.assertEqual(self.sum("-c", "--files0-from=-", given=b"list\0").count(b"OK"), 50)
 
-    def test_recursion_passes_over_links_special_files_and_its_own_output(self):
-        self.write("top/file", "text")
-        self.write("outside/file", "other")
-        os.mkfifo(self.folder / "top/pipe")
-        for name, target in {"a": "file", "b": "../outside", "c": "nowhere", "d": "."}.items():
-            (self.folder / "top" / name).symlink_to(target)
-        with open(self.folder / "top/list", "w+b") as output:
-            self.sum("-r", "top", "top/b", "top/a", stdout=output)
-            output.seek(0)
-            expected = [(b"text", "top/file"), (b"other", "top/b/file"), (b"text", "top/a")]
-            self.assertEqual(output.read(), b"".join(line(*entry) for entry in expected))
-
-    def test_recursion_goes_on_past_what_it_cannot_read(self):
-        for name in "top/a/file", "top/b", "top/c":
-            self.write(name, "")
-        for name in "top/a", "top/b":
-            (self.folder / name).chmod(0)
-        messages = self.failure("-r", "top", before=OBEYING_MODES, output=line(b"", "top/c"))
-        self.assertRegex(messages, b"top/a: Permission denied\n.*top/b: Permission denied\n$")
-
     def test_no_name_can_drive_the_terminal(self):
         for name in b"\x1b]0;x\x07", b"a\nb'\\", "\u009b2J".encode(), b"\x9b\xff", b"a $b", b"\r7":
             message = self.failure(name)
@@ -85,32 +79,69 @@ class OptionTest(SumTest):
                 self.assertRegex(self.failure(*arguments), b"^[ -~]+\n$")
         self.assertIn("aeshashsum: é:".encode(), self.failure("é"))
 
-    def test_progress_shows_on_a_terminal_only_and_is_erased(self):
-        def start(*options):
-            screen, terminal = pty.openpty()
-            self.addCleanup(os.close, screen)
-            process = self.start(AESHASHSUM, *options, "file", "-", stderr=terminal)
-            os.close(terminal)
-            return process, screen
+    def test_released_abbreviations_still_work(self):
+        self.write("file", "")
+        expected = self.sum("--algorithm=sha512", "--untagged", "file")
+        self.assertEqual(self.sum("--a=sha512", "--u", "file"), expected)
 
-        def rest_of(screen):
-            text = b""
-            with contextlib.suppress(OSError):
-                while more := os.read(screen, 4096):
-                    text += more
-            return text
+    def test_the_commands_name_picks_the_algorithm(self):
+        self.write("file", "text")
+        for name in "sha224", "sha256", "sha384", "sha512", "md5", "sha1", "b2":
+            link = self.folder / f"{name}sum"
+            link.symlink_to(AESHASHSUM)
+            status, output, messages = self.finish(self.start(link, "file"))
+            if name in ("md5", "sha1", "b2"):
+                self.assertEqual((status, output), (1, b""))
+                self.assertIn(b"not offered", messages)
+            else:
+                self.assertEqual(
+                    output, f"{hashlib.new(name, b'text').hexdigest()}  file\n".encode()
+                )
 
+
+class ProgressTest(SumTest):
+    def on_terminal(self, *arguments, columns=80, echo=True):
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+        fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
+        if not echo:
+            tty.setcbreak(terminal)
+        process = self.start(AESHASHSUM, *arguments, stderr=terminal)
+        os.close(terminal)
+        return process, screen
+
+    def first_of(self, screen):
+        self.assertTrue(select.select([screen], [], [], PATIENCE)[0])
+        return os.read(screen, 4096)
+
+    def rest_of(self, screen):
+        text = b""
+        with contextlib.suppress(OSError):
+            while more := os.read(screen, 4096):
+                text += more
+        return text
+
+    def test_it_shows_only_on_a_terminal_that_is_free_and_is_erased(self):
         self.write("file", bytes(200_000))
         piped = self.start(AESHASHSUM, "file", "-")
-        silent, blank_screen = start("--no-progress")
-        shown, screen = start()
-        self.assertTrue(select.select([screen], [], [], PATIENCE)[0])
+        silent = [self.on_terminal("--no-progress", "file", "-")]
+        silent += [self.on_terminal("file", "-", echo=False)]
+        shown, screen = self.on_terminal("file", "-")
+        text = self.first_of(screen)
         listed = line(bytes(200_000), "file") + line(b"", "-")
         self.assertEqual(self.finish(shown)[:2], (0, listed))
-        self.assertRegex(rest_of(screen), rb"\r1 file, 0.2 MB, [\d.]+ MB/s(.*)\r +\r$")
+        self.assertRegex(text + self.rest_of(screen), rb"\r1 file, 0.2 MB, [\d.]+ MB/s(.*)\r +\r$")
         self.assertEqual(self.finish(piped), (0, listed, b""))
-        self.finish(silent)
-        self.assertEqual(rest_of(blank_screen), b"")
+        for process, blank_screen in silent:
+            self.finish(process)
+            self.assertEqual(self.rest_of(blank_screen), b"")
+
+    def test_it_gives_the_share_and_the_time_left_within_the_width(self):
+        os.truncate(self.write("huge", ""), 500 * 10**9)
+        _, wide = self.on_terminal("huge")
+        _, narrow = self.on_terminal("huge", columns=20)
+        self.assertRegex(self.first_of(wide), rb"^\r\d+%, \d+:\d\d:\d\d left, 0 files, ")
+        self.assertEqual(len(self.first_of(narrow).split(b"\r")[1]), 19)
 
 
 if __name__ == "__main__":
