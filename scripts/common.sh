@@ -83,7 +83,7 @@ configure() {
 # As configure, with the tests.
 configure_tests() {
     need_writable "$1"
-    need_packages "${BUILD_PACKAGES[@]}" fsverity libcmocka-dev
+    need_packages "${BUILD_PACKAGES[@]}" fsverity g++ libcmocka-dev
     configure "$@" -Dtests=enabled
 }
 

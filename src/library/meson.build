@@ -31,6 +31,7 @@ whole_core = custom_target(
 static_aeshash = static_library('aeshash', whole_core, install: true)
 
 install_headers('../aeshash.h')
+install_man('../../docs/aeshash.3')
 import('pkgconfig').generate(
   name: 'aeshash',
   description: 'Standard SHA-2 of many messages at once, and other fast hashes',

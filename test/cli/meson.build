@@ -23,6 +23,21 @@ foreach name : ['activation', 'bench', 'config', 'examples', 'manual', 'openssl'
   )
 endforeach
 
+library_examples = []
+foreach name : ['chunk_store', 'merkle_root']
+  library_examples += executable(name, f'../../examples/@name@.c', dependencies: public)
+endforeach
+
+test(
+  'library',
+  python,
+  args: ['-B', files('test_library.py')],
+  suite: 'cli',
+  env: test_env,
+  depends: [library_examples, static_aeshash, module, aeshashsum, config_command],
+  timeout: test_timeout,
+)
+
 test(
   'model',
   python,
