@@ -7,11 +7,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from math import log
 from pathlib import Path
+from typing import NamedTuple
 
+from interval import NARROW, Interval, quotient
 from machine import Machine, output, progress
 from tables import Table
 
@@ -21,7 +23,8 @@ SHA256SUM, FSVERITY, B3SUM = "sha256sum", "fsverity digest", "b3sum"
 OPENSSL, LANES = "openssl dgst -sha256", "openssl dgst -sha256-16lanes"
 ONE, TWO, SEQUENTIAL = "aeshashsum -j1", "aeshashsum -j2", "aeshashsum --sequential"
 CHECK, VERITY = "aeshashsum -j2 --check", "aeshashsum -j2 -a fsverity-sha256"
-HALVES = "aeshashsum -j1, twice at once"
+WALK, AUDIT, CROWD = "aeshashsum -j2 -r", "aeshashsum -j2 --audit", "aeshashsum -j256"
+HALVES, XARGS = "aeshashsum -j1, twice at once", "xargs -P2 openssl dgst"
 
 
 def large_sizes(chance: random.Random) -> list[int]:
@@ -32,55 +35,66 @@ def small_sizes(chance: random.Random) -> list[int]:
     return [int(chance.lognormvariate(log(5000), 1.6)) for _ in range(20_000)]
 
 
+class Row(NamedTuple):
+    command: str
+    peer: str
+    goal: float = 0
+
+
 @dataclass(frozen=True)
 class Part:
-    """`rows` has each command, and the one that it is compared with."""
-
     title: str
     sizes: Callable[[random.Random], Sequence[int]]
-    rows: Mapping[str, str]
-    goals: Mapping[str, float] = field(default_factory=dict)
+    rows: Sequence[Row]
     cold: bool = False
     piped: bool = False
 
 
+USUAL_ROWS = [Row(TWO, SHA256SUM), Row(TWO, XARGS), Row(CHECK, TWO), Row(CROWD, TWO, 1 / 1.3)]
 PARTS = {
     "large": Part(
         "256 files of 1 to 7 MiB",
         large_sizes,
-        {SHA256SUM: "", LANES: "", ONE: LANES, TWO: ONE, HALVES: ONE, CHECK: TWO},
-        {ONE: 1.05, TWO: 1.75},
+        [Row(ONE, LANES, 1.05), Row(TWO, ONE, 1.75), Row(HALVES, ONE), *USUAL_ROWS],
     ),
     "small": Part(
         "20,000 files, median 5 KB",
         small_sizes,
-        {SHA256SUM: "", LANES: "", B3SUM: "", ONE: LANES, TWO: B3SUM, HALVES: B3SUM, CHECK: TWO},
-        {ONE: 1.35, TWO: 1.7},
+        [Row(ONE, LANES, 1.35), Row(TWO, B3SUM, 1.7), Row(AUDIT, WALK, 0.9), *USUAL_ROWS],
     ),
     "huge": Part(
         "One file of 1 GiB",
         lambda _: [1024 * MIB],
-        {OPENSSL: "", FSVERITY: "", LANES: "", TWO: OPENSSL, VERITY: LANES},
-        {TWO: 1.0, VERITY: 1.8},
+        [Row(TWO, OPENSSL, 1.0), Row(VERITY, LANES, 1.8), Row(VERITY, FSVERITY)],
     ),
-    "tiny": Part(
-        "One file of 100 bytes", lambda _: [100], {SHA256SUM: "", TWO: SHA256SUM}, {TWO: 1 / 1.3}
-    ),
+    "tiny": Part("One file of 100 bytes", lambda _: [100], [Row(TWO, SHA256SUM, 1 / 1.3)]),
     "tail": Part(
         "20,000 small files, then one of 256 MiB",
         lambda chance: [*small_sizes(chance), 256 * MIB],
-        {OPENSSL: "", ONE: OPENSSL, TWO: OPENSSL},
+        [Row(ONE, OPENSSL), Row(TWO, OPENSSL)],
     ),
     "pipe": Part(
         "256 MiB from a pipe",
         lambda _: [256 * MIB],
-        {SHA256SUM: "", OPENSSL: "", TWO: OPENSSL, VERITY: OPENSSL},
+        [Row(TWO, OPENSSL), Row(VERITY, OPENSSL)],
         piped=True,
     ),
     "cold": Part(
         "5,000 small files and 64 large, not cached",
         lambda chance: [*small_sizes(chance)[:5000], *large_sizes(chance)[:64]],
-        {SHA256SUM: "", SEQUENTIAL: SHA256SUM, ONE: SHA256SUM, TWO: SHA256SUM},
+        [Row(SEQUENTIAL, SHA256SUM), Row(TWO, SHA256SUM), Row(TWO, XARGS)],
+        cold=True,
+    ),
+    "cold-small": Part(
+        "20,000 small files, not cached",
+        small_sizes,
+        [Row(TWO, XARGS, 3.0), Row(CHECK, TWO)],
+        cold=True,
+    ),
+    "cold-huge": Part(
+        "One file of 1 GiB, not cached",
+        lambda _: [1024 * MIB],
+        [Row(VERITY, B3SUM, 1.0)],
         cold=True,
     ),
 }
@@ -106,15 +120,17 @@ class Files:
             subprocess.run(writer, cwd=folder, stdout=listed, check=True)
 
     def processes(self, command: str) -> list[list[str]]:
-        if command == HALVES:
-            one_thread = self.processes(ONE)[0][:2]
-            return [one_thread + self.names[half::2] for half in (0, 1)]
+        if command in (HALVES, XARGS):
+            # Two even shares, started at once, are the best that xargs could do.
+            words = self.processes(ONE if command == HALVES else OPENSSL)[0][: -len(self.names)]
+            return [words + self.names[half::2] for half in (0, 1)]
         program, *options = command.split()
         if program == "aeshashsum":
             program = str(self.machine.build / program)
         if command == LANES:
             options[1:1] = self.machine.provider_options()
-        operands = ["list"] if command == CHECK else [] if self.part.piped else self.names
+        whole_folder = {CHECK: ["list"], AUDIT: ["list"], WALK: ["."]}
+        operands = whole_folder.get(command, [] if self.part.piped else self.names)
         return [[shutil.which(program) or program, *options, *operands]]
 
     def evict(self) -> None:
@@ -142,31 +158,30 @@ class Files:
             sys.exit(f"{command} failed")
         return elapsed
 
-    def race(self, commands: Sequence[str]) -> dict[str, float]:
-        """The best time of each. They take turns, until each has had its share of the time."""
-        share = self.machine.seconds / 2
-        times: dict[str, list[float]] = {command: [] for command in commands}
-        while due := [c for c in commands if not times[c] or sum(times[c]) < share]:
-            for command in due:
-                times[command].append(self.seconds(command))
-        return {command: min(all_times) for command, all_times in times.items()}
+    def race(self, row: Row) -> tuple[float, Interval]:
+        """The command's best time, and its speed over the peer's. Each goes first in turn."""
+        pairs: list[tuple[float, float]] = []
+        deadline = time.monotonic() + self.machine.seconds
+        while not pairs or (time.monotonic() < deadline and quotient(pairs).doubt > NARROW):
+            order = [row.peer, row.command][:: -1 if len(pairs) % 2 else 1]
+            times = {command: self.seconds(command) for command in order}
+            pairs.append((times[row.peer], times[row.command]))
+        return min(ours for _, ours in pairs), quotient(pairs)
+
+    def cells(self, row: Row) -> list[str]:
+        if not row.peer.startswith("aeshashsum") and not shutil.which(row.peer.split()[0]):
+            return [row.command, row.peer, "(not installed)", "", "", ""]
+        best, ratio = self.race(row)
+        goal = f"{row.goal:.2f} {ratio.verdict(row.goal)}" if row.goal else ""
+        speed = f"{self.bytes / best / 1e6:.0f}"
+        return [row.command, row.peer, f"{1e3 * best:.2f}", speed, str(ratio), goal]
 
 
 def measure(machine: Machine, part: Part) -> Table:
-    commands = [c for c in part.rows if c.startswith("aeshashsum") or shutil.which(c.split()[0])]
     # /tmp may be in memory, where no file can be evicted.
     with tempfile.TemporaryDirectory(prefix="aeshash-bench-", dir="/var/tmp") as folder:
         files = Files(machine, part, Path(folder))
-        best = files.race(commands)
-    rows = []
-    for command, peer in part.rows.items():
-        if command not in best:
-            rows.append([command, "(not installed)", "", "", "", ""])
-            continue
-        ratio = f"{best[peer] / best[command]:.2f}" if peer in best else ""
-        goal = f"{part.goals[command]:.2f}" if command in part.goals else ""
-        speed = f"{files.bytes / best[command] / 1e6:.0f}"
-        rows.append([command, peer, f"{1e3 * best[command]:.2f}", speed, ratio, goal])
+        rows = [files.cells(row) for row in part.rows]
     return Table([part.title, "Peer", "ms", "MB/s", "× peer", "Goal"], rows, 2)
 
 
