@@ -31,7 +31,6 @@ modes_library = static_library(
   'mode/lanes.c',
   'mode/many.c',
   'mode/merkle.c',
-  'mode/queue.c',
   'mode/scheduler.c',
   'mode/stripes.c',
   'select/cpu.c',

@@ -43,7 +43,7 @@ testing = declare_dependency(
 
 # A folder is a meson suite, and each file in it a cmocka program.
 foreach suite, names : {
-  'core': ['batch', 'bounds', 'fsverity', 'fsverity_memory', 'fsverity_state', 'groups', 'queue',
+  'core': ['batch', 'bounds', 'fsverity', 'fsverity_memory', 'fsverity_state', 'groups',
            'saved_state', 'selection', 'self_check', 'streaming', 'vectors'],
   'provider': ['calls', 'evp', 'fallback', 'settings', 'tree_params'],
 }

@@ -57,19 +57,38 @@ static void *hash_known_message(void *argument)
     return plan_check_kernels(&subject->plan) ? argument : NULL;
 }
 
+static void *hash_batches(void *argument)
+{
+    enum { COUNT = 3 * MAX_LANES, ROW = 200 };
+    static uint8_t out[COUNT * MAX_DIGEST_SIZE];
+    static const void *data[COUNT];
+    static size_t sizes[COUNT];
+    const aeshash_algorithm *algorithm = as_public(&((const struct subject *)argument)->plan);
+
+    for (size_t i = 0; i < COUNT; i++) {
+        data[i] = pattern();
+        sizes[i] = 7 * i;
+    }
+    const bool failed = aeshash_many(algorithm, data, sizes, COUNT, out) ||
+                        aeshash_rows(algorithm, pattern(), ROW, COUNT, out);
+    return failed ? NULL : argument;
+}
+
 static size_t deepest;
 
-static void check_kernel(const struct subject *subject, const void *argument)
+static void check_kernel(const struct subject *subject, const void *in_batches)
 {
-    const size_t depth = run_on_small_stack(hash_known_message, (void *)subject);
+    const size_t depth =
+        run_on_small_stack(in_batches ? hash_batches : hash_known_message, (void *)subject);
 
-    (void)argument;
     deepest = depth > deepest ? depth : deepest;
 }
 
 TEST(every_kernel_runs_on_a_small_stack)
 {
     for_each_kernel(check_kernel);
+    for_each_of_shape(&algorithms[ALGORITHM_SHA2_256], SHAPE_MANY, check_kernel, "yes");
+    for_each_of_shape(&algorithms[ALGORITHM_SHA2_512], SHAPE_MANY, check_kernel, "yes");
     print_message("%zu bytes of stack\n", deepest);
 }
 

@@ -65,27 +65,37 @@ static void check_kernel(const struct subject *subject, const void *argument)
     assert_no_leak_since(subject, errors_before);
 }
 
-/* Each lane's message has its own length, and comes in two pieces. */
-static void check_queue(const struct subject *subject, const void *argument)
+/* Each message has its own length. They come whole, after a prefix, as rows and in pieces. */
+static void check_batches(const struct subject *subject, const void *argument)
 {
-    enum { STEP = 41 };
-    static uint8_t secret[(MAX_LANES + 1) * STEP];
+    enum { COUNT = MAX_LANES + 3, STEP = 41 };
+    static uint8_t secret[COUNT * COUNT * STEP], out[COUNT * MAX_DIGEST_SIZE];
     const unsigned errors_before = VALGRIND_COUNT_ERRORS;
-    uint8_t out[MAX_DIGEST_SIZE];
-    struct queue queue;
+    const size_t size = subject->algorithm->size;
+    aeshash_context *contexts[COUNT];
+    const void *data[COUNT];
+    size_t sizes[COUNT];
 
     (void)argument;
     VALGRIND_MAKE_MEM_UNDEFINED(secret, sizeof secret);
-    queue_init(&queue, &subject->plan);
-    for (int lane = 0; lane < queue.lane_count; lane++) {
-        queue_feed(&queue, lane, secret, (size_t)lane * STEP, false);
+    for (size_t i = 0; i < COUNT; i++) {
+        contexts[i] = new_hash(&subject->plan);
+        data[i] = secret + i;
+        sizes[i] = (i + 1) * STEP;
     }
-    for (int lane; (lane = queue_run(&queue)) != QUEUE_IDLE;) {
-        if (queue_take(&queue, lane, out)) {
-            assert_undefined(out, subject->algorithm->size);
-        } else {
-            queue_feed(&queue, lane, secret, sizeof secret, true);
+    for (int prefixed = 0; prefixed < 2; prefixed++) {
+        assert_int_equal(aeshash_many_after(contexts[0], data, sizes, COUNT, out), AESHASH_OK);
+        assert_undefined(out, size);
+        for (size_t row = 32; row <= 256; row += 16) {
+            assert_int_equal(aeshash_rows_after(contexts[0], secret, row, COUNT, out), AESHASH_OK);
+            assert_undefined(out, size);
         }
+        assert_int_equal(aeshash_update_many(contexts, data, sizes, COUNT), AESHASH_OK);
+    }
+    assert_int_equal(aeshash_final_many(contexts, COUNT, out), AESHASH_OK);
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_undefined(out + i * size, size);
+        free(contexts[i]);
     }
     assert_no_leak_since(subject, errors_before);
 }
@@ -97,8 +107,8 @@ TEST(no_branch_or_address_depends_on_the_message)
     assert_true(RUNNING_ON_VALGRIND);
     if (!leak) {
         for_each_kernel(check_kernel);
-        for_each_of_shape(&algorithms[ALGORITHM_SHA2_256], SHAPE_MANY, check_queue, NULL);
-        for_each_of_shape(&algorithms[ALGORITHM_SHA2_384], SHAPE_MANY, check_queue, NULL);
+        for_each_of_shape(&algorithms[ALGORITHM_SHA2_256], SHAPE_MANY, check_batches, NULL);
+        for_each_of_shape(&algorithms[ALGORITHM_SHA2_384], SHAPE_MANY, check_batches, NULL);
         return;
     }
     for (const struct kernel *kernel = leaky_kernels; kernel->backend; kernel++) {
@@ -108,7 +118,7 @@ TEST(no_branch_or_address_depends_on_the_message)
                 &algorithms[is_many ? ALGORITHM_SHA2_256 : ALGORITHM_AVON];
             struct subject subject = {algorithm, kernel, *default_plan(algorithm)};
             force_kernel(&subject.plan, kernel);
-            (is_many ? check_queue : check_kernel)(&subject, NULL);
+            (is_many ? check_batches : check_kernel)(&subject, NULL);
         }
     }
 }

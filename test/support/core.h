@@ -7,7 +7,6 @@
 #include "core/registry.h"
 #include "core/self_check.h"
 #include "embed.h"
-#include "mode/queue.h"
 
 /* A plan as the public calls take it. */
 static inline const aeshash_algorithm *as_public(const struct plan *plan)

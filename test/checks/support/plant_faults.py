@@ -56,8 +56,9 @@ def run(*command: object) -> str:
 def build_test(build: Path, test: str) -> None:
     """This must work: a fault that does not compile has not been caught by any test."""
     names = (test, f"core_{test}", f"provider_{test}")
-    program = next(path for path in build.glob("test/**/*.p") if path.stem in names)
-    run("ninja", "-C", build, "aeshash.so", program.relative_to(build).with_suffix(""))
+    programs = [path for path in build.glob("test/**/*.p") if path.stem in names]
+    targets = [str(path.relative_to(build).with_suffix("")) for path in programs]
+    run("ninja", "-C", build, "aeshash.so", *(targets or ["aeshashsum"]))
 
 
 def passes(build: Path, test: str) -> bool:
