@@ -87,6 +87,25 @@ configure_tests() {
     configure "$@" -Dtests=enabled
 }
 
+# As configure_tests, with the Python package too. That is built for the Python that runs meson.
+configure_suite() {
+    local package=enabled
+    need_writable "$1"
+    need_packages "${BUILD_PACKAGES[@]}" python3-{dev,hypothesis,numpy,pytest}
+    if ! meson runpython -c 'import hypothesis, numpy, pytest, sys; sys.exit(sys.version_info < (3, 11))'; then
+        echo "Skipping the Python package: it needs Python 3.11, pytest, Hypothesis and NumPy." >&2
+        package=disabled
+    fi
+    configure_tests "$@" -Dpython=$package
+}
+
+# python_with FOLDER PACKAGE...: makes a virtual environment there, with these packages from PyPI.
+python_with() {
+    need_packages "${BUILD_PACKAGES[@]}" python3-venv
+    [[ -x $1/bin/pip ]] || meson runpython -c 'import sys, venv; venv.main(sys.argv[1:])' "$1"
+    quietly "$1/bin/pip" install "${@:2}"
+}
+
 # compile FOLDER [TARGET...]
 compile() {
     echo "Building in $1" >&2

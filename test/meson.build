@@ -16,6 +16,9 @@ test_env = environment({
   'AESHASH_TEST_BUILD': meson.project_build_root(),
   'AESHASH_TEST_VECTORS': meson.current_source_dir() / 'vectors',
 })
+if get_option('python') == 'enabled'
+  test_env.set('AESHASH_TEST_PYTHON', package_python.full_path())
+endif
 test_flags = ['-D_GNU_SOURCE']
 test_includes = include_directories('.')
 test_timeout = 600

@@ -13,7 +13,7 @@ from math import log
 from pathlib import Path
 from typing import NamedTuple
 
-from interval import NARROW, Interval, quotient
+from interval import take_turns
 from machine import Machine, output, progress
 from tables import Table
 
@@ -100,21 +100,26 @@ PARTS = {
 }
 
 
+def write_files(folder: Path, sizes: Sequence[int]) -> list[str]:
+    """Returns their names within the folder."""
+    names = [str(number) for number in range(len(sizes))]
+    noise = memoryview(random.Random(1).randbytes(MIB))
+    for name, size in zip(names, sizes):
+        with open(folder / name, "wb") as file:
+            file.writelines(noise[: size - done] for done in range(0, size, MIB))
+    os.sync()  # Otherwise the writing back would share the CPUs with the first commands.
+    return names
+
+
 class Files:
     """One part's files, and the commands that read them."""
 
     def __init__(self, machine: Machine, part: Part, folder: Path) -> None:
         self.machine, self.part, self.folder = machine, part, folder
-        chance = random.Random(1)
-        sizes = part.sizes(chance)
+        sizes = part.sizes(random.Random(1))
         self.bytes = sum(sizes)
-        self.names = [str(number) for number in range(len(sizes))]
-        noise = memoryview(chance.randbytes(MIB))
-        for name, size in zip(self.names, sizes):
-            with open(folder / name, "wb") as file:
-                file.writelines(noise[: size - done] for done in range(0, size, MIB))
-        os.sync()  # or the writing back would share the CPUs with the first commands
-        # This also spares the first command the extra cost of a page's first reading.
+        self.names = write_files(folder, sizes)
+        # This spares the first command the extra cost of a page's first reading.
         with open(folder / "list", "wb") as listed:
             writer = [str(machine.build / "aeshashsum"), *self.names]
             subprocess.run(writer, cwd=folder, stdout=listed, check=True)
@@ -158,20 +163,12 @@ class Files:
             sys.exit(f"{command} failed")
         return elapsed
 
-    def race(self, row: Row) -> tuple[float, Interval]:
-        """The command's best time, and its speed over the peer's. Each goes first in turn."""
-        pairs: list[tuple[float, float]] = []
-        deadline = time.monotonic() + self.machine.seconds
-        while not pairs or (time.monotonic() < deadline and quotient(pairs).doubt > NARROW):
-            order = [row.peer, row.command][:: -1 if len(pairs) % 2 else 1]
-            times = {command: self.seconds(command) for command in order}
-            pairs.append((times[row.peer], times[row.command]))
-        return min(ours for _, ours in pairs), quotient(pairs)
-
     def cells(self, row: Row) -> list[str]:
         if not row.peer.startswith("aeshashsum") and not shutil.which(row.peer.split()[0]):
             return [row.command, row.peer, "(not installed)", "", "", ""]
-        best, ratio = self.race(row)
+        best, ratio = take_turns(
+            lambda: self.seconds(row.peer), lambda: self.seconds(row.command), self.machine.seconds
+        )
         goal = f"{row.goal:.2f} {ratio.verdict(row.goal)}" if row.goal else ""
         speed = f"{self.bytes / best / 1e6:.0f}"
         return [row.command, row.peer, f"{1e3 * best:.2f}", speed, str(ratio), goal]

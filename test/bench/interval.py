@@ -1,6 +1,7 @@
 """What a set of paired timings says about their ratio, and how surely."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import ceil, comb, inf, log2, prod
@@ -75,3 +76,14 @@ def quotient(pairs: Sequence[tuple[float, float]]) -> Interval:
     rank = outer_rank(len(ratios))
     low, high = (ratios[rank - 1], ratios[-rank]) if rank else (0, inf)
     return Interval(median(ratios), low, high)
+
+
+def take_turns(
+    peer: Callable[[], float], ours: Callable[[], float], seconds: float
+) -> tuple[float, Interval]:
+    """Each callable gives a time. Returns our best, and our speed over the peer's."""
+    pairs: list[tuple[float, float]] = []
+    deadline = time.monotonic() + seconds
+    while not pairs or (time.monotonic() < deadline and quotient(pairs).doubt > NARROW):
+        pairs.append((peer(), ours()) if len(pairs) % 2 else (ours(), peer())[::-1])
+    return min(second for _, second in pairs), quotient(pairs)

@@ -1,9 +1,9 @@
 """Runs the manual's examples in a staging root that looks like a built checkout.
 
-In Markdown, each sh block runs in a new shell, and each python block with the snippet active. A
-text block right after one is its output, and is compared. The project's own scripts only print
-their usage, and commands that build or install are left out; `scripts/test install` covers those.
-The staging root's build folder stands in for the installed ones.
+In Markdown, each sh block runs in a new shell, each python block with the snippet active, and each
+c block with the library. A text block right after one is its output, and is compared. The project's
+own scripts only print their usage, and commands that build or install are left out; `scripts/test
+install` covers those. The staging root's build folder stands in for the installed ones.
 """
 
 import os
@@ -17,7 +17,7 @@ import unittest
 from support import BUILD, OPENSSL, ROOT, CommandTest
 
 FENCED = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
-NOT_RUN = re.compile(r"^(git|meson|ninja|sudo) (.*\\\n)*.*$", re.MULTILINE)
+NOT_RUN = re.compile(r"^(git|meson|ninja|pip|sudo) (.*\\\n)*.*$", re.MULTILINE)
 SCRIPT = re.compile(r"^(scripts/\w+).*$", re.MULTILINE)
 INSTALLED_SNIPPETS = re.compile(r"/usr(/local)?/share/aeshash|@SNIPPETS@")
 COMMANDS = ["aeshash-config", "aeshashsum"]
@@ -57,6 +57,23 @@ class ManualTest(CommandTest):
         script = SCRIPT.sub(lambda found: f"{shlex.quote(str(ROOT / found[1]))} --help", script)
         return self.run_command("bash", "-euo", "pipefail", "-c", script, **self.environment)
 
+    def run_python(self, code):
+        python = (
+            os.environ.get("AESHASH_TEST_PYTHON") if "import aeshash" in code else sys.executable
+        )
+        if not python:
+            self.skipTest("this build has no Python package")
+        paths = {"OPENSSL_CONF": "build/aeshash.cnf", "PYTHONPATH": BUILD / "src" / "python"}
+        return self.run_command(python, "-B", "-c", code, **paths)
+
+    def run_c(self, code):
+        library = BUILD / "src" / "library"
+        options = ["-Wall", "-Werror", "-I", ROOT / "src", "-L", library, f"-Wl,-rpath,{library}"]
+        self.run_command(
+            "cc", self.write("example.c", code), *options, "-laeshash", "-o", "example"
+        )
+        return self.run_command("./example")
+
     def run_markdown(self, name):
         """Returns how many outputs it compared."""
         page = (ROOT / name).read_text(encoding="utf-8")
@@ -66,15 +83,10 @@ class ManualTest(CommandTest):
         for block, following in zip(blocks, [*blocks[1:], None]):
             language, code = block[2], textwrap.dedent(block[3])
             with self.subTest(code):
-                self.assertIn(language, ("sh", "python", "text"))
                 if language == "text":
                     continue
-                if language == "sh":
-                    output = self.run_shell(code)
-                else:
-                    output = self.run_command(
-                        sys.executable, "-c", code, OPENSSL_CONF="build/aeshash.cnf"
-                    )
+                runners = {"sh": self.run_shell, "python": self.run_python, "c": self.run_c}
+                output = runners[language](code)
                 if (
                     following
                     and following[2] == "text"
@@ -92,6 +104,9 @@ class ManualTest(CommandTest):
 
     def test_clients_page(self):
         self.run_markdown("docs/clients.md")
+
+    def test_python_page(self):
+        self.run_markdown("docs/python.md")
 
     def test_aeshashsum_pages(self):
         self.run_markdown("docs/aeshashsum.md")

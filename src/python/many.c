@@ -1,0 +1,132 @@
+/* many(): the messages of any iterable, a group at a time. */
+#include "native.h"
+
+#define GROUP_MESSAGES 4096
+
+/* A generator's group ends with the message that brings it to this size. */
+#define GROUP_BYTES ((size_t)64 << 20)
+
+/* Messages that are held where they are. Most are `bytes`, for which a reference is enough. */
+typedef struct {
+    size_t count, view_count, bytes;
+    const void *data[GROUP_MESSAGES];
+    size_t sizes[GROUP_MESSAGES];
+    PyObject *owners[GROUP_MESSAGES];
+    Py_buffer views[GROUP_MESSAGES];
+    char digests[GROUP_MESSAGES * AESHASH_MAX_SIZE];
+} group;
+
+static void empty_group(group *held)
+{
+    while (held->view_count > 0) {
+        PyBuffer_Release(&held->views[--held->view_count]);
+    }
+    while (held->count > 0) {
+        PyObject *owner = held->owners[--held->count];
+        Py_DECREF(owner);
+    }
+    held->bytes = 0;
+}
+
+/* Takes over the reference to `owner`. */
+static void add(group *held, PyObject *owner, const void *data, Py_ssize_t size)
+{
+    held->owners[held->count] = owner;
+    held->data[held->count] = data;
+    held->sizes[held->count++] = (size_t)size;
+    /* A list may repeat one large message until the sum would overflow. */
+    held->bytes += held->bytes < GROUP_BYTES ? (size_t)size : 0;
+}
+
+/*
+ * Takes over the reference to `message`. A generator may fill the same buffer again for its next
+ * message, so its buffers are copied, unless the group ends here and is hashed before it resumes.
+ */
+static bool take(group *held, PyObject *message, Py_ssize_t index, bool generated)
+{
+    if (!PyBytes_CheckExact(message)) {
+        Py_buffer *view = &held->views[held->view_count];
+        if (!hold_bytes(message, view, "messages", index)) {
+            Py_DECREF(message);
+            return false;
+        }
+        if (!generated || held->bytes + (size_t)view->len >= GROUP_BYTES) {
+            held->view_count++;
+            add(held, message, view->buf, view->len);
+            return true;
+        }
+        Py_DECREF(message);
+        message = PyBytes_FromStringAndSize(view->buf, view->len);
+        PyBuffer_Release(view);
+        if (message == NULL) {
+            return false;
+        }
+    }
+    char *data = NULL;
+    Py_ssize_t size = 0;
+    PyBytes_AsStringAndSize(message, &data, &size);
+    add(held, message, data, size);
+    return true;
+}
+
+/* Hashes the group onto the end of `list`, and empties it. */
+static bool hash_group(group *held, const batch *all, PyObject *list)
+{
+    size_t count = held->count;
+    work current = work_begin(held->bytes + count * all->size >= LONG_WORK);
+    bool ok =
+        work_end(&current, work_many(&current, all, held->data, held->sizes, count, held->digests));
+    empty_group(held);
+    for (size_t i = 0; i < count && ok; i++) {
+        PyObject *digest =
+            PyBytes_FromStringAndSize(held->digests + i * all->size, (Py_ssize_t)all->size);
+        ok = digest != NULL && PyList_Append(list, digest) == 0;
+        Py_XDECREF(digest);
+    }
+    return ok;
+}
+
+static bool hash_all(PyObject *iterator, bool generated, const batch *all, PyObject *list)
+{
+    group *held = PyMem_Malloc(sizeof *held);
+    if (held == NULL) {
+        return succeeded(AESHASH_ERROR_MEMORY);
+    }
+    held->count = held->view_count = held->bytes = 0;
+    bool ok = true;
+    PyObject *message = NULL;
+    for (Py_ssize_t index = 0; ok && (message = PyIter_Next(iterator)) != NULL; index++) {
+        ok = take(held, message, index, generated);
+        if (ok && (held->count == GROUP_MESSAGES || (generated && held->bytes >= GROUP_BYTES))) {
+            ok = hash_group(held, all, list);
+        }
+    }
+    ok = ok && !PyErr_Occurred() && hash_group(held, all, list);
+    empty_group(held);
+    PyMem_Free(held);
+    return ok;
+}
+
+PyObject *call_many(PyObject *module, PyObject *arguments, PyObject *keywords)
+{
+    static char *names[] = {"messages", "algorithm", "prefix", "usedforsecurity", NULL};
+    PyObject *messages = NULL;
+    PyObject *name = NULL;
+    PyObject *prefix = NULL;
+    int for_security = 1;
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O|U$Op:many", names, &messages, &name,
+                                     &prefix, &for_security)) {
+        return NULL;
+    }
+    bool generated = !PyList_CheckExact(messages) && !PyTuple_CheckExact(messages);
+    batch all;
+    bool ok = start_batch(&all, module, name, for_security, prefix);
+    PyObject *iterator = ok ? iterate(messages, "messages") : NULL;
+    PyObject *list = iterator == NULL ? NULL : PyList_New(0);
+    if (list != NULL && !hash_all(iterator, generated, &all, list)) {
+        Py_CLEAR(list);
+    }
+    Py_XDECREF(iterator);
+    aeshash_free(all.prefix);
+    return list;
+}

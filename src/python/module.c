@@ -1,0 +1,124 @@
+/* The module aeshash._native: its calls, their documentation and its state. */
+#include "native.h"
+
+#define PREFIX_DOC "prefix is hashed before each message."
+
+#define CALL(name, doc)                                                                            \
+    {                                                                                              \
+#name, (PyCFunction)(void (*)(void))call_##name, METH_VARARGS | METH_KEYWORDS, #name doc   \
+    }
+
+static PyMethodDef calls[] = {
+    CALL(many, "($module, /, messages, algorithm='sha256', *, prefix=b'', usedforsecurity=True)\n"
+               "--\n\n"
+               "Return a list with the digest of each bytes-like object in an iterable.\n\n"
+               "A generator is read in batches of up to 4,096 messages or about 64 MiB, and\n"
+               "may reuse its buffer. " PREFIX_DOC),
+    CALL(rows, "($module, /, buffer, size, algorithm='sha256', *, prefix=b'', out=None,\n"
+               "     usedforsecurity=True)\n"
+               "--\n\n"
+               "Return the joined digests of a buffer's rows, which have size bytes each.\n\n"
+               "If out is a buffer, they are written at its start, and it is returned. It\n"
+               "must not overlap the input. " PREFIX_DOC),
+    CALL(packed, "($module, /, data, offsets, algorithm='sha256', *, prefix=b'', out=None,\n"
+                 "       usedforsecurity=True)\n"
+                 "--\n\n"
+                 "Return the joined digests of each data[offsets[i]:offsets[i + 1]].\n\n"
+                 "offsets is a buffer of int32 or int64, as in a string column of Arrow.\n"
+                 "out and prefix are as in rows()."),
+    CALL(files, "($module, /, paths, algorithm='sha256', threads=None, *, prefix=b'',\n"
+                "      block_size=None, salt=None, return_errors=False, usedforsecurity=True)\n"
+                "--\n\n"
+                "Return a list with the digest of each file, in order.\n\n"
+                "threads is one for each CPU by default. The first file that cannot be read\n"
+                "raises OSError. With return_errors, each error takes its file's place in the\n"
+                "list. block_size and salt are as in new(). " PREFIX_DOC),
+    CALL(new, "($module, /, name, data=b'', *, block_size=None, salt=None,\n"
+              "    usedforsecurity=True)\n"
+              "--\n\n"
+              "Return a Hash, as hashlib.new() does, for any name in aeshash.algorithms.\n\n"
+              "Only fs-verity takes block_size, a power of two from 1,024 to 65,536 (4,096 by\n"
+              "default), and salt, of up to 32 bytes."),
+    {0},
+};
+
+static PyObject *list_standings(void)
+{
+    PyObject *standings = PyDict_New();
+    const char *name = NULL;
+    aeshash_standing standing = AESHASH_BROKEN;
+    for (size_t i = 0; standings != NULL && aeshash_list(i, &name, &standing) == AESHASH_OK; i++) {
+        PyObject *key = python_name(name);
+        PyObject *value =
+            key == NULL ? NULL : PyUnicode_FromString(aeshash_standing_name(standing));
+        if (value == NULL || PyDict_SetItem(standings, key, value) < 0) {
+            Py_CLEAR(standings);
+        }
+        Py_XDECREF(key);
+        Py_XDECREF(value);
+    }
+    return standings;
+}
+
+static int fill_module(PyObject *module)
+{
+    module_state *state = PyModule_GetState(module);
+    state->found = PyDict_New();
+    state->hash_type = state->found == NULL ? NULL : make_hash_type(module);
+    if (PyModule_AddObjectRef(module, "Hash", state->hash_type) < 0) {
+        return -1;
+    }
+    state->warning = PyErr_NewExceptionWithDoc(
+        "aeshash.InsecureAlgorithmWarning",
+        "A research or broken algorithm was used without usedforsecurity=False.", PyExc_UserWarning,
+        NULL);
+    if (PyModule_AddObjectRef(module, "InsecureAlgorithmWarning", state->warning) < 0) {
+        return -1;
+    }
+    PyObject *standings = list_standings();
+    int result = PyModule_AddObjectRef(module, "standings", standings);
+    Py_XDECREF(standings);
+    return result < 0 ? -1 : PyModule_AddStringConstant(module, "version", aeshash_version());
+}
+
+/* Py_VISIT needs these parameters' names. */
+static int traverse_module(PyObject *module, visitproc visit, void *arg)
+{
+    module_state *state = PyModule_GetState(module);
+    Py_VISIT(state->hash_type);
+    Py_VISIT(state->warning);
+    Py_VISIT(state->found);
+    return 0;
+}
+
+static int clear_module(PyObject *module)
+{
+    module_state *state = PyModule_GetState(module);
+    Py_CLEAR(state->hash_type);
+    Py_CLEAR(state->warning);
+    Py_CLEAR(state->found);
+    return 0;
+}
+
+static void free_module(void *module)
+{
+    clear_module(module);
+}
+
+PyMODINIT_FUNC PyInit__native(void);
+
+PyMODINIT_FUNC PyInit__native(void)
+{
+    static PyModuleDef_Slot slots[] = {FUNCTION_SLOT(Py_mod_exec, fill_module), {0}};
+    static PyModuleDef definition = {
+        .m_base = PyModuleDef_HEAD_INIT,
+        .m_name = "aeshash._native",
+        .m_size = sizeof(module_state),
+        .m_methods = calls,
+        .m_slots = slots,
+        .m_traverse = traverse_module,
+        .m_clear = clear_module,
+        .m_free = free_module,
+    };
+    return PyModuleDef_Init(&definition);
+}

@@ -1,0 +1,167 @@
+"""Long calls beside threads, signals and fork()."""
+
+import array
+import contextlib
+import hashlib
+import itertools
+import mmap
+import os
+import signal
+import sys
+import threading
+import time
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import aeshash
+import pytest
+
+MIB = 1 << 20
+HUGE = 64 << 30
+
+
+@pytest.fixture
+def zeros(tmp_path, monkeypatch):
+    """More than any call can hash before it is stopped. They take no memory and no disk."""
+    if sys.maxsize < HUGE:
+        pytest.skip("this needs 64-bit addresses")
+    monkeypatch.chdir(tmp_path)
+    os.mkfifo("pipe")
+    with open("zeros", "wb") as file:
+        file.truncate(HUGE)
+    # Closing it fails if a call still holds it.
+    with mmap.mmap(-1, HUGE, mmap.MAP_PRIVATE, mmap.PROT_READ) as memory:
+        yield memory
+
+
+ENDLESS = [
+    "aeshash.many([zeros] * 40)",
+    "aeshash.many([zeros, *[bytes(MIB)] * 100_000])",
+    "aeshash.many([], prefix=zeros)",
+    "aeshash.many([zeros], 'lp362', usedforsecurity=False)",
+    "aeshash.rows(zeros, MIB)",
+    "aeshash.rows(zeros, 64 * MIB)",
+    "aeshash.packed(zeros, array.array('q', range(0, HUGE, MIB)))",
+    "aeshash.new('sha256', zeros)",
+    "aeshash.new('sha256').update(zeros)",
+    "aeshash.files(['zeros'], prefix=zeros)",
+]
+ENDLESS_WITHOUT_BUFFERS = [
+    "aeshash.many(itertools.repeat(b''), 'fsverity-sha256')",
+    "aeshash.files(['zeros'] * 40, threads=2)",
+    "aeshash.files(['zeros'], 'fsverity-sha256')",
+    "aeshash.files(['pipe'])",
+]
+
+
+@contextlib.contextmanager
+def interrupted(first=lambda: None):
+    """Another thread, which can run only if the GIL is released, acts and then presses Ctrl-C."""
+    pressed = []
+
+    def press():
+        time.sleep(0.05)
+        try:
+            first()
+        finally:
+            pressed.append(time.process_time())
+            os.kill(os.getpid(), signal.SIGINT)
+
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with ThreadPoolExecutor() as pool, pytest.raises(KeyboardInterrupt):
+        other = pool.submit(press)
+        yield
+    signal.signal(signal.SIGINT, previous)
+    other.result()
+    # Unlike the time of day, this does not grow when the machine is busy.
+    assert time.process_time() - pressed[0] < 1
+
+
+@pytest.mark.parametrize("call", ENDLESS + ENDLESS_WITHOUT_BUFFERS)
+def test_threads_run_but_cannot_free_the_input_and_ctrl_c_stops_it(call, zeros):
+    def try_to_free():
+        if call in ENDLESS:
+            pytest.raises(BufferError, zeros.close)
+
+    # An interrupt that left eval() itself would make Python exit by the signal later.
+    function = eval("lambda zeros: " + call)
+    with interrupted(try_to_free):
+        function(zeros)
+
+
+def test_a_list_may_be_emptied_during_the_call(zeros):
+    messages = [bytes(40 * MIB), zeros]
+    with interrupted(messages.clear):
+        aeshash.many(messages)
+
+
+def test_an_interrupted_update_appends_nothing(zeros):
+    state = aeshash.new("sha256", b"a")
+    with interrupted(lambda: state.update(b"bc")):
+        state.update(zeros)
+    assert state.digest() == hashlib.sha256(b"abc").digest()
+
+
+def test_offsets_that_change_during_the_call_stay_within_the_data():
+    offsets = array.array("q", range(0, 32 * MIB, 64))
+    data, done = bytes(32 * MIB), threading.Event()
+
+    def spoil():
+        good = offsets[-9]
+        for value in itertools.takewhile(
+            lambda _: not done.is_set(), itertools.cycle([good, HUGE])
+        ):
+            offsets[-9] = value
+            time.sleep(0.003)
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(spoil)
+        try:
+            results = []
+            while len(results) < 10:
+                with contextlib.suppress(ValueError):
+                    results.append(aeshash.packed(data, offsets)[:32])
+        finally:
+            done.set()
+    assert set(results) == {hashlib.sha256(bytes(64)).digest()}
+
+
+def test_threads_share_a_hash_and_lose_no_update():
+    state, sizes = aeshash.new("sha256"), [100, 300_000, 5000] * 100
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda size: state.update(bytes(size)), sizes))
+    assert state.digest() == hashlib.sha256(bytes(sum(sizes))).digest()
+
+
+def hashes_rightly(seed):
+    messages = [bytes([seed]) * size for size in range(0, 20_000, 100)]
+    with open(__file__, "rb") as file:
+        digest = hashlib.file_digest(file, "sha256").digest()
+    return (
+        aeshash.many(messages) == [hashlib.sha256(message).digest() for message in messages]
+        and aeshash.files([__file__] * 500, threads=2) == [digest] * 500
+    )
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_threads_and_children_hash_at_once():
+    with ThreadPoolExecutor(4) as pool:
+        results = pool.map(hashes_rightly, range(16))
+        for seed in range(4):
+            if (child := os.fork()) == 0:
+                try:
+                    os._exit(0 if hashes_rightly(seed) else 1)
+                finally:
+                    os._exit(2)
+            assert os.waitpid(child, 0)[1] == 0
+        assert all(results)
+
+
+@pytest.mark.parametrize(("size", "count", "most"), [(MIB, 200, 70), (2000, 20_000, 12)])
+def test_a_generator_is_taken_in_bounded_batches(size, count, most):
+    tracemalloc.start()
+    digests = aeshash.many(bytes(size) for _ in range(count))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert digests == [hashlib.sha256(bytes(size)).digest()] * count
+    assert peak < most * MIB
