@@ -2,9 +2,9 @@
 """Follow the message through x86-64 kernels' machine code, along every path, without running it.
 
 This stands in for valgrind where that cannot run a kernel, and needs no particular CPU. Only a
-kernel's arguments, the entries of a many_fn's or a pad_fn's tables, the stack pointer and what
-is computed from them alone are public. A branch, an address, a mask on memory or a division that
-depends on anything else is a leak, as is an unknown instruction.
+kernel's arguments, the entries of a many_fn's or a pad_fn's tables, constants, the stack pointer
+and what is computed from them alone are public. A branch, an address, a mask on memory or a
+division that depends on anything else is a leak, as is an unknown instruction.
 
 One thing is assumed: a computed address stays in its own array. So a store does not replace a
 public value that the compiler keeps in a stack slot, and an index does not lead out of a table.
@@ -48,7 +48,8 @@ ARGUMENTS = {
 COPIES = re.compile(r"mov(abs|[bwlq])?|v?mov([dq]|dq[au][0-9]*|[au]ps)|kmov[bwdq]")
 # What compilers make masks with, and move pointers with. All other vector results are secret.
 VECTOR_OVERWRITES = re.compile(
-    r"k(not|shift[lr]|x?n?or|andn?)[bwdq]|v?pextrq|vextracti(128|64x[24])|vp(addq|broadcastq|insrq)"
+    r"k(not|shift[lr]|x?n?or|andn?)[bwdq]|v?pextrq|vextracti(128|64x[24])|vp(addq|broadcast[bq]|insrq)"
+    r"|vpcmp[a-z]+ub"
 )
 OVERWRITES = re.compile(r"mov[sz][bwl][wlq]|rorx|s[ha][lr]x")
 OVERWRITES_WITH_FLAGS = re.compile(r"andn|bzhi|tzcnt|bsf")
@@ -110,6 +111,8 @@ class State:
         return mixed(carry, PUBLIC if code in ("ae", "b") else self.registers.get("others"))
 
     def address(self, memory: Memory) -> Value:
+        if memory.base == "rip":
+            return TABLE  # A kernel has no variables there, only constants.
         base = self.registers.get(memory.base) if memory.base else PUBLIC
         if base and base.frame is not None and not memory.scaled:
             return Public(base.frame, base.offset + memory.displacement)
@@ -146,7 +149,7 @@ class State:
         elif isinstance(operand, Memory):
             place = self.address(operand)
             if place == TABLE:
-                raise Leak("store to a table of pointers")
+                raise Leak("store to a table")
             if place and place.frame is not None:
                 self.slots = {
                     (at, length): kept
@@ -268,6 +271,7 @@ def call_library(state: State, function: str) -> None:
     if not (place and state.registers.get("si") and state.registers.get("dx")):
         raise Leak(f"secret argument to {function}")
     state.registers = {k: v for k, v in state.registers.items() if k in CALLEE_SAVED}
+    state.set("ax", place)
 
 
 Point = tuple[int, tuple[int, ...]]  # an address, and those to return to

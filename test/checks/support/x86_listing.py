@@ -57,7 +57,9 @@ def parse_operand(text: str) -> Operand:
     if text.startswith("%fs:"):
         return Memory("", "", 0, is_constant=text == "%fs:0x28")
     if memory := re.fullmatch(r"(?:%.s:)?([-\w]*)\((?:%(\w+))?(?:,%(\w+),\d)?\)", text):
-        base, index = (REGISTERS[r].name if r and r != "rip" else "" for r in memory.group(2, 3))
+        base, index = (
+            REGISTERS[r].name if r and r != "rip" else r or "" for r in memory.group(2, 3)
+        )
         return Memory(base, index, signed(memory[1]))
     return REGISTERS[text[1:]]
 
