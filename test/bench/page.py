@@ -17,6 +17,7 @@ SHOWN_SIZES = [64, 16 * KIB, MIB]
 BEGIN, END = "<!-- begin summary: written by scripts/bench -->", "<!-- end summary -->"
 STANDINGS = ["standard", "recommended", "ideal-cipher", "research", "broken", "peer"]
 HEADLINES = ["SHA256-16LANES", "FSVERITY-SHA256", "SHA512-8LANES", "SHA256-SMS", "AVON-16LANES"]
+SUMMARISED = ["OpenSSL SHA256", "SHA2-256", "SHA2-512", *HEADLINES, "AVON", "BLAKE3"]
 CHARTED_PEERS = ["OpenSSL SHA256", "OpenSSL SHA512", "BLAKE3"]
 PEER_TITLES = {"IPSEC256": "Intel multi-buffer SHA256", "IPSEC512": "Intel multi-buffer SHA512"}
 
@@ -90,18 +91,18 @@ def read_figures(path: Path) -> Figures:
 
 
 def summary(cpus: Sequence[Figures]) -> Table:
-    def cells(figures: Figures, title: str) -> list[str]:
-        speed = f"{figures.speeds[title][MIB]:.0f}" if title in figures.speeds else "-"
-        return [speed, *(figures.ratio(title, size) for size in SHOWN_SIZES)]
+    """Each cell has the ratios at all the shown sizes."""
 
-    header = ["Digest", "Beside"]
-    for figures in cpus:
-        header += [f"{figures.cpu}: MB/s", *(f"× at {size_text(size)}" for size in SHOWN_SIZES)]
-    rows = []
-    for title in dict.fromkeys(title for figures in cpus for title in figures.speeds):
-        peer = openssl_peer(title).name
-        rows.append([title, peer, *(cell for f in cpus for cell in cells(f, title))])
-    return Table(header, rows, 2)
+    def cell(figures: Figures, title: str) -> str:
+        if title not in figures.speeds:
+            return "-"
+        if title.startswith("OpenSSL"):
+            return f"{figures.speeds[title][MIB]:.0f} MB/s"
+        return ", ".join(figures.ratio(title, size) for size in SHOWN_SIZES)
+
+    rows = [[title, *(cell(figures, title) for figures in cpus)] for title in SUMMARISED]
+    sizes = ", ".join(map(size_text, SHOWN_SIZES))
+    return Table([f"× OpenSSL at {sizes}", *(figures.cpu for figures in cpus)], rows)
 
 
 def draw(figures: Figures, standings: Mapping[str, str]) -> dict[str, str]:
@@ -120,14 +121,18 @@ def draw(figures: Figures, standings: Mapping[str, str]) -> dict[str, str]:
 def rewrite(docs: Path, standings: Mapping[str, str]) -> None:
     """Leaves what lies outside the page's two marks alone."""
     cpus = [read_figures(path) for path in sorted(docs.glob("figures/*.csv"))]
-    paragraphs = [f"[{f.cpu}](figures/{f.key}.csv): {f.description}" for f in cpus]
-    paragraphs.append(summary(cpus).markdown())
+    paragraphs = [summary(cpus).markdown()]
     (docs / "charts").mkdir(exist_ok=True)
     for figures in cpus:
+        links = []
         for axis, chart in draw(figures, standings).items():
             link = f"charts/{figures.key}-{axis}.svg"
             (docs / link).write_text(chart, encoding="utf-8")
-            paragraphs.append(f"![Speed against {axis}, on {figures.cpu}]({link})")
+            links.append(f"[by {axis}]({link})")
+        paragraphs.append(
+            f"[{figures.cpu}](figures/{figures.key}.csv), charted {' and '.join(links)}: "
+            + figures.description
+        )
 
     path = docs / "performance.md"
     page = path.read_text(encoding="utf-8")

@@ -281,8 +281,8 @@ class PageTest(CommandTest):
         self.write_figures("Zen 1", 3)
         self.write_figures("Zen 10", 2)
         text = self.write_figures("Zen 1", 1.5)
-        figures = "300 | 1.50? | 1.50? | 1.50? | 300 | 2.00 | 2.00 | 2.00"
-        self.assertIn(f"\n| SHA256-SMS | SHA256 | {figures} |\n", text)
+        figures = "1.50?, 1.50?, 1.50? | 2.00, 2.00, 2.00"
+        self.assertIn(f"\n| SHA256-SMS | {figures} |\n", text)
         self.assertEqual(text.partition(page.BEGIN)[0], manual.partition(page.BEGIN)[0])
         self.assertEqual(text.partition(page.END)[2], manual.partition(page.END)[2])
         links = re.findall(r"\(((?:charts|figures)/zen.*?)\)", text)
