@@ -1,4 +1,4 @@
-/* A digest's context: OpenSSL's calls on it, passed to the core. */
+/* An algorithm's context: OpenSSL's calls on it, passed to the core. */
 #ifndef AESHASH_PROVIDER_CONTEXT_H
 #define AESHASH_PROVIDER_CONTEXT_H
 
@@ -27,7 +27,9 @@ OSSL_FUNC_digest_init_fn context_init;
 OSSL_FUNC_digest_update_fn context_update;
 OSSL_FUNC_digest_final_fn context_final;
 
-/* Both are of one digest. Either may be NULL, where the host has not initialised it. */
+/*
+ * Either may be NULL, where the host has not initialised it. Requires: both are of one algorithm.
+ */
 void context_copy(void *to, void *from);
 
 /* With a NULL `out`, gives the size alone. With a NULL `size`, the caller vouches for the room. */

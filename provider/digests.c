@@ -1,11 +1,14 @@
-/* What OpenSSL is told of each digest: its names, parameters and functions. */
+/*
+ * What OpenSSL is told of each algorithm, which it calls a digest: its names, parameters and
+ * functions.
+ */
 #include <openssl/core_names.h>
 #include <string.h>
 
 #include "context.h"
 #include "params.h"
 
-/* Newer than the oldest headers that we build with. Older hosts ignore them. */
+/* The oldest headers that we build with lack these functions, and older hosts ignore them. */
 #ifndef OSSL_FUNC_DIGEST_COPYCTX
 #define OSSL_FUNC_DIGEST_COPYCTX 15
 #endif

@@ -63,7 +63,7 @@ static const OSSL_ALGORITHM *query_operation(void *context, int operation, int *
     return operation == OSSL_OP_DIGEST ? provider->algorithms : NULL;
 }
 
-/* NULL if there is none. */
+/* Returns NULL if every algorithm passes. */
 static const char *first_wrong_algorithm(const struct provider *provider, void *scratch)
 {
     for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
@@ -75,7 +75,7 @@ static const char *first_wrong_algorithm(const struct provider *provider, void *
     return NULL;
 }
 
-/* Passes only if the settings are good, and every digest still gives its known answer. */
+/* Passes only if the settings are good, and every algorithm still gives its known answer. */
 static int self_test(void *context)
 {
     const struct provider *provider = context;

@@ -67,7 +67,10 @@ const char *reason_text(int reason)
     return entry->string;
 }
 
-/* Follows an error. If that is not on the queue, OpenSSL has been cleaned up and has no table. */
+/*
+ * Requires: an error has just been raised. If that is not on the queue, OpenSSL has been cleaned up
+ * and has no table.
+ */
 static bool load_texts(const struct host *host)
 {
     loader_function *libcrypto = (loader_function *)host->new_error;

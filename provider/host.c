@@ -49,7 +49,10 @@ void host_connect(struct host *host, const OSSL_CORE_HANDLE *handle, const OSSL_
     }
 }
 
-/* Counts in binary, with a capital for a 1. Returns false when back at all lower case. */
+/*
+ * Steps through the key's spellings by counting in binary, with a capital for a 1. Returns false
+ * when the key is all in lower case again.
+ */
 static bool next_spelling(char *key)
 {
     for (; *key; key++) {

@@ -70,7 +70,7 @@ static inline void host_release(const struct host *host, void *memory)
 enum { MAX_KEYS_AT_ONCE = 32 };
 const char *host_first_setting(const struct host *host, const char *const keys[], int count);
 
-/* Likewise for one key in any letter case. `key` is short and in lower case. */
+/* Likewise for one key in any letter case. Requires: `key` is short and in lower case. */
 const char *host_setting(const struct host *host, const char *key);
 
 #endif

@@ -1,7 +1,7 @@
 /*
- * The digests in OpenSSL's older table of names, which EVP_get_digestbyname reads.
+ * The algorithms in OpenSSL's older table of names, which EVP_get_digestbyname reads.
  *
- * That table belongs to the process, and a name cannot be taken out of it. So its digests
+ * That table belongs to the process, and a name cannot be taken out of it. So its entries
  * depend on no provider instance: they call the core directly, with algorithms of their own, from a
  * module that stays loaded. That takes the module's only mutable globals, which are written once.
  */
@@ -15,7 +15,7 @@ typedef int init_function(EVP_MD_CTX *context);
 typedef int update_function(EVP_MD_CTX *context, const void *input, size_t size);
 typedef int final_function(EVP_MD_CTX *context, unsigned char *out);
 
-/* Declared here, because OpenSSL 4's headers lack some of them. */
+/* These are declared here, because OpenSSL 4's headers lack some of them. */
 struct libcrypto {
     int (*OPENSSL_init_crypto)(uint64_t options, const OPENSSL_INIT_SETTINGS *settings);
     const char *(*OBJ_NAME_get)(const char *name, int type);
@@ -83,7 +83,7 @@ EACH_INDEX(DEFINE_INIT)
 #define INIT(index) init_##index,
 static init_function *const init_functions[EMBED_ALGORITHM_COUNT] = {EACH_INDEX(INIT)};
 
-/* NULL before an init, and after a final, when OpenSSL has wiped it. */
+/* Returns NULL before an init, and after a final, when OpenSSL has wiped it. */
 static aeshash_context *running_context(const EVP_MD_CTX *outer)
 {
     aeshash_context *context = api.EVP_MD_CTX_get0_md_data(outer);

@@ -3,7 +3,7 @@
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
-/* NULL if the address lies in no file. */
+/* Returns NULL if the address lies in no file. */
 static HMODULE file_holding(loader_function *function, DWORD flags)
 {
     const union {

@@ -52,7 +52,7 @@ static inline bool provider_wants(const struct provider *provider, int index)
 }
 
 /*
- * legacy_names.c: lets EVP_get_digestbyname find the provider's own digests for the rest of the
+ * legacy_names.c: lets EVP_get_digestbyname find the provider's own algorithms for the rest of the
  * process, unless an earlier instance has. Returns a constant text that says how it went.
  */
 const char *provider_register_legacy_names(const struct provider *provider);

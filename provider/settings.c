@@ -15,7 +15,7 @@ static const struct choice booleans[] = {
     {"false", false}, {"off", false}, {"0", false}, {NULL, 0},
 };
 
-/* An unset word is 0. */
+/* Returns 0 if the word is unset. */
 static uint32_t parse_word(struct text *problem, const char *setting, const char *word,
                            const struct choice *choices)
 {

@@ -9,7 +9,10 @@
 #define SHA2_KEY "sha2"
 #define LEGACY_NAMES_KEY "legacy_names"
 
-/* The first two keys may be in any letter case. Asking OpenSSL for all of this one's is slow. */
+/*
+ * The first two keys may be in any letter case. This one is long, and asking OpenSSL for each of
+ * its spellings would be slow.
+ */
 #define LEGACY_NAMES_SPELLINGS LEGACY_NAMES_KEY, "LEGACY_NAMES", "Legacy_Names", "Legacy_names"
 
 /* With that key, the provider's build info ends in this, and then how it went. */

@@ -52,7 +52,7 @@ INLINE void keep_order(void)
     __asm__ volatile("");
 }
 
-/* All ones for a bit of 1. Opaque, or compilers may turn a use of it into a branch. */
+/* Gives all ones for a bit of 1. It is opaque, or compilers might turn its use into a branch. */
 INLINE uint32_t spread_bit(uint32_t bit)
 {
     uint32_t mask = 0 - bit;
@@ -63,8 +63,8 @@ INLINE uint32_t spread_bit(uint32_t bit)
 enum { CACHE_LINE = 64, PREFETCH_DISTANCE = 4096 };
 
 /*
- * Stay inside the input. A prefetch never faults, but one of an unmapped page walks the page
- * tables every time, which in a virtual machine costs hundreds of cycles.
+ * Requires: the bytes are inside the input. A prefetch never faults, but one of an unmapped page
+ * walks the page tables every time, which in a virtual machine costs hundreds of cycles.
  */
 INLINE void prefetch(const uint8_t *input, int size)
 {

@@ -148,7 +148,7 @@ static const char *section_with_fips_mode(const struct host_file *file, const ch
     return NULL;
 }
 
-/* Says so if the query must stay as it is. */
+/* Returns false, and tells the user why, if the query must stay as it is. */
 static bool query_may_change(const char *section, const char *query)
 {
     if (names_provider(query)) {

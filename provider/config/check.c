@@ -189,7 +189,10 @@ bool check_configuration(const struct host_file *file)
         note("%s", take_openssl_error());
         note("OpenSSL stops at that error, and skips the providers and settings that follow");
     }
-    /* First, as in a program: asking whether a provider is active can change the answer. */
+    /*
+     * The fetch comes first, as in a program, because asking whether a provider is active can
+     * change its result.
+     */
     const OSSL_PROVIDER *sha256 = provider_of("SHA256");
 
     print_activity("aeshash");

@@ -85,7 +85,7 @@ static struct options parse_options(int count, char *arguments[])
     return options;
 }
 
-/* As after `aeshash-config > "$OPENSSL_CONF"`. */
+/* The shell makes it so in `aeshash-config > "$OPENSSL_CONF"`. */
 static bool is_standard_output(const char *path)
 {
     struct stat file;

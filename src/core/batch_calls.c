@@ -188,7 +188,9 @@ int aeshash_rows_after(const aeshash_context *prefix, const void *data, size_t s
     return error ? error : hash_rows(prefix->plan, prefix, data, size, count, out);
 }
 
-/* Whether each context can take its piece. With NULL for those, whether each can be finished. */
+/*
+ * Whether each context can take its piece. With NULL for the pieces, whether each can be finished.
+ */
 static int check_contexts(aeshash_context *const contexts[], size_t count,
                           const struct messages *pieces)
 {

@@ -35,7 +35,7 @@ static void *publish(_Atomic(void *) *slot, void *made)
     return earlier;
 }
 
-/* NULL if there is no memory. */
+/* Returns NULL if there is no memory. */
 static const struct machine *examine_machine(void)
 {
     struct machine *machine = atomic_load(&this_machine);

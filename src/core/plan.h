@@ -10,7 +10,7 @@ struct aeshash_algorithm {
     struct plan plan;
 };
 
-/* For this CPU less some features, among the kernels of this build. */
+/* Prepares to choose among this build's kernels, for this CPU less the disabled features. */
 void plan_start_selection(struct selection *selection, struct cpu cpu, cpu_features disabled);
 
 /*

@@ -12,7 +12,7 @@ enum algorithm_id {
 
 extern const struct algorithm algorithms[ALGORITHM_COUNT];
 
-/* By any of its names, in any letter case. NULL if there is none. */
+/* Finds an algorithm by any of its names, in any letter case. Returns NULL if there is none. */
 const struct algorithm *algorithm_find(const char *name);
 
 static inline enum algorithm_id algorithm_id(const struct algorithm *algorithm)

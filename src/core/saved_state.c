@@ -116,7 +116,7 @@ int aeshash_save(const aeshash_context *context, void *out, size_t room)
     return AESHASH_OK;
 }
 
-/* Whose state this is, from a header that is there in full. */
+/* Returns an error unless the state is this algorithm's. Requires: the whole header is there. */
 static int identify(const struct algorithm *algorithm, const uint8_t *in)
 {
     const bool is_own = memcmp(in, own_magic, VERSION_AT) == 0;

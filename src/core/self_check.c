@@ -104,7 +104,7 @@ static bool run_many(const struct kernel *kernel, const struct primitive *primit
     return alike;
 }
 
-/* One ending, which stops within a vector and leaves others empty. */
+/* Checks one ending, which stops within a vector and leaves other vectors empty. */
 static bool pads_rightly(const struct kernel *kernel, const uint8_t *pattern)
 {
     enum { SIZE = 77 };

@@ -32,7 +32,7 @@ bool crew_init(struct crew *crew, const struct files_settings *settings);
 /* Ends the other threads after their present stints, and frees them. */
 void crew_disband(struct crew *crew);
 
-/* The rest are called, and return, with the lock held. */
+/* The calls below return with the lock held. Requires: it is held. */
 
 /* Wakes or starts a thread, if there is work for one. */
 void crew_recruit(struct crew *crew);

@@ -95,7 +95,7 @@ static void report_first(struct files *engine)
     free(job);
 }
 
-/* Is called with the lock held, and returns without it. */
+/* Releases the lock. Requires: it is held. */
 static int work_while(struct files *engine, bool (*condition)(const struct files *engine),
                       double patience)
 {

@@ -6,7 +6,7 @@
 enum {
     LONE_PIECE = 128 * KIB,
     LINE = 64,         /* Pieces start on a line of the cache. */
-    ROUNDS_AT_ONCE = 4 /* They spare the lock while no file ends. */
+    ROUNDS_AT_ONCE = 4 /* This many run without the lock, unless a file ends. */
 };
 
 /* After so long, the files that are left go back unread, since they may not be in the cache. */

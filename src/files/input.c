@@ -29,7 +29,8 @@ static int open_found(struct input *input)
 
     input->descriptor = path_open(folder, input->path, flags | O_NONBLOCK);
     if (input->descriptor < 0 && errno == EWOULDBLOCK) {
-        input->descriptor = path_open(folder, input->path, flags); /* It waits for a lease. */
+        /* Without O_NONBLOCK, it waits for a lease to end. */
+        input->descriptor = path_open(folder, input->path, flags);
     }
     return input->descriptor >= 0         ? 0
            : errno == ENXIO               ? FILES_IS_SPECIAL

@@ -39,7 +39,7 @@ bool spread_has_chunk(const struct spread *spread);
 /* Where the next chunk starts. */
 uint64_t spread_offset(const struct spread *spread);
 
-/* Claims from one to `most` chunks. Requires: there is one. */
+/* Claims from one to `most` chunks. Requires: a chunk is left to claim. */
 struct run spread_claim(struct spread *spread, uint64_t most);
 
 /* It stops at a chunk that cannot be read whole. It needs no lock. */

@@ -8,7 +8,7 @@ enum { KIB = 1 << 10, MIB = 1 << 20 };
 
 double system_seconds(void);
 
-/* Those that the process may run on. */
+/* The number of CPUs that the process may run on. */
 int system_cpus(void);
 
 /* The CPUs' worth of time that a container's quota grants, rounded up. INT_MAX without one. */

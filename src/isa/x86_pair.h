@@ -58,7 +58,10 @@ INLINE pair pair_rotate(pair a, pair amounts)
     return rotated;
 }
 
-/* a + b + (c ^ two rotations of v). In one piece, or gcc would copy an operand of the XOR. */
+/*
+ * a + b + (c ^ two rotations of v). It is one asm statement, or gcc would copy an operand of the
+ * XOR.
+ */
 INLINE pair pair_add_sigma(pair a, pair b, pair c, pair v, const pair amounts[2])
 {
     pair sum, first, second;

@@ -9,9 +9,9 @@
 
 /*
  * The work is a queue of quartets: one block of four lanes each, stripe after stripe. A vector
- * expands a batch of them, which is part of a stripe in a wide tree and several in a narrow one.
+ * expands a set of them, which is part of a stripe in a wide tree and several in a narrow one.
  */
-enum { PAIRS = ROUNDS / 2, BATCH = VECTOR_BLOCKS, MAX_QUARTETS_A_STRIPE = 4 };
+enum { PAIRS = ROUNDS / 2, SET = VECTOR_BLOCKS, MAX_QUARTETS_A_STRIPE = 4 };
 enum { QUARTET_SIZE = TREE_STREAMS * SHA2_BLOCK_SIZE, LEAD = PREFETCH_DISTANCE / QUARTET_SIZE };
 
 /* W + K, zipped so that each lane's two words for a round instruction lie together. */
@@ -21,29 +21,29 @@ struct feed {
 
 struct expansion {
     size_t row_size;
-    const uint8_t *quartet[BATCH];
+    const uint8_t *quartet[SET];
     words w[BLOCK_WORDS];
 };
 
-/* Points at the batch from quartet `first` on. Past the last quartet, that one stands in. */
+/* Points at the set from quartet `first` on. Past the last quartet, that one stands in. */
 INLINE void aim(struct expansion *from, const uint8_t *in, size_t first, size_t quartets)
 {
     const size_t in_stripe = from->row_size / 16;
 
-    UNROLLED (i, BATCH) {
+    UNROLLED (i, SET) {
         const size_t q = first + i < quartets ? first + i : quartets - 1;
         from->quartet[i] = in + q / in_stripe * BLOCK_WORDS * from->row_size + q % in_stripe * 16;
     }
-    if (first + LEAD + BATCH <= quartets) {
-        prefetch(in + (first + LEAD) * QUARTET_SIZE, BATCH * QUARTET_SIZE);
+    if (first + LEAD + SET <= quartets) {
+        prefetch(in + (first + LEAD) * QUARTET_SIZE, SET * QUARTET_SIZE);
     }
 }
 
 INLINE words load_row(const struct expansion *from, int t)
 {
-    const uint8_t *rows[BATCH];
+    const uint8_t *rows[SET];
 
-    UNROLLED (i, BATCH) {
+    UNROLLED (i, SET) {
         rows[i] = from->quartet[i] + t * from->row_size;
     }
     return from->row_size >= VECTOR_BYTES ? words_load(rows[0])
@@ -88,12 +88,12 @@ INLINE void round_pairs(sha_vec working[][SHA_STATE_VECS], const struct feed *fe
 INLINE void compress_quartet(sha_vec chained[][SHA_STATE_VECS], const struct feed *feed,
                              int quartet, struct feed *next, struct expansion *from)
 {
-    enum { SHARE = PAIRS / BATCH };
+    enum { SHARE = PAIRS / SET };
     sha_vec working[TREE_STREAMS][SHA_STATE_VECS];
 
     streams_copy(TREE_STREAMS, working, chained);
     UNROLLED (i, SHARE) {
-        round_pairs(working, feed, quartet, i * BATCH, (i + 1) * BATCH);
+        round_pairs(working, feed, quartet, i * SET, (i + 1) * SET);
         if (next) {
             expand_pair(next, from, quartet * SHARE + i);
         }
@@ -120,9 +120,9 @@ INLINE void compress_quartets(int lanes, uint8_t *state, const uint8_t *in, size
     for (size_t q = 0; q < in_stripe; q++) {
         streams_load_state(TREE_STREAMS, chained[q], state + 16 * q, row_size);
     }
-    for (; first + BATCH < quartets; first += BATCH) {
-        aim(&from, in, first + BATCH, quartets);
-        UNROLLED (i, BATCH) {
+    for (; first + SET < quartets; first += SET) {
+        aim(&from, in, first + SET, quartets);
+        UNROLLED (i, SET) {
             compress_quartet(chained[(first + i) % in_stripe], feed, i, next, &from);
         }
         struct feed *used = feed;

@@ -1,7 +1,7 @@
 /*
  * One stream, a block at a time, with consecutive words of that block's schedule in a vector. A
- * call of a block or two is faster so than by simultaneous scheduling, which would pay for a whole
- * group.
+ * call of a block or two is faster this way than by simultaneous scheduling, which would pay for a
+ * whole group.
  */
 #include "kernel/backend.h"
 #include "kernel/sha2/schedule.h"

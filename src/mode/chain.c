@@ -104,7 +104,7 @@ INLINE const uint8_t *output_of(const struct plan *plan, advance_fn *advance, si
 
     switch (primitive->output) {
     case OUTPUT_BY_HIROSE:
-        /* For one chain only: LANES_FIT() keeps this primitive out of trees. */
+        /* This serves one chain only, because LANES_FIT() keeps this primitive out of trees. */
         ladder_pick(&plan->finisher, size, 1)->stream(state, state + size, 2);
         return state;
     case OUTPUT_FOLDED:
@@ -167,7 +167,7 @@ static void hash_sha256_after(const struct plan *plan, const struct prefix *pref
     pad_chain(plan, &sha256, chain, prefix->length + size);
     copy_as_stored(out, chain, STATE_SIZE_SHA256);
 
-    /* In two parts, because gcc takes a slow string instruction for the whole. */
+    /* It is wiped in two parts, because gcc would use a slow string instruction for the whole. */
     wipe(chain, STATE_SIZE_SHA256);
     wipe(chain + STATE_SIZE_SHA256, BLOCK_SIZE_SHA256);
 }

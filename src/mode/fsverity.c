@@ -6,10 +6,10 @@ struct fsverity {
     uint8_t salt_size;
     uint8_t salt[MAX_SALT_SIZE]; /* filled with zeros */
     struct merkle tree;
-    struct merkle_batches batches; /* last, since little of it may be in use */
+    struct merkle_buffers buffers; /* It comes last, since little of it may be in use. */
 };
 
-enum { FIXED_SIZE = offsetof(struct fsverity, batches.bytes) };
+enum { FIXED_SIZE = offsetof(struct fsverity, buffers.bytes) };
 
 /* A saved state: log2 of the block size, the salt's size, the salt, and each level's chain. */
 enum { SAVED_SALT_SIZE_AT = 1, SAVED_SALT_AT = 2, SAVED_LEVELS_AT = SAVED_SALT_AT + MAX_SALT_SIZE };
@@ -41,7 +41,7 @@ static void set_parameters(aeshash_context *context, const struct tree_parameter
     memset(verity->salt + size, 0, MAX_SALT_SIZE - size);
     verity->salt_size = (uint8_t)size;
     merkle_start(context->plan, &verity->tree, parameters);
-    verity->batches.waiting[0] = verity->batches.waiting[1] = verity->batches.used = 0;
+    verity->buffers.waiting[0] = verity->buffers.waiting[1] = verity->buffers.used = 0;
 }
 
 static size_t start_fsverity(aeshash_context *context)
@@ -50,18 +50,18 @@ static size_t start_fsverity(aeshash_context *context)
     return FIXED_SIZE;
 }
 
-/* A short message keeps out of the second batch, or each copy and wipe would span the first. */
+/* A short message keeps out of the second buffer, or each copy and wipe would span the first. */
 static struct merkle_call begin_call(aeshash_context *context, size_t size)
 {
     struct fsverity *verity = MODE_MEMORY(context);
-    const int levels = context->length + size < DATA_BATCH ? 1 : BATCHED_LEVELS;
+    const int levels = context->length + size < DATA_BUFFER ? 1 : BUFFERED_LEVELS;
 
-    return (struct merkle_call){context->plan, &verity->tree, &verity->batches, levels, size};
+    return (struct merkle_call){context->plan, &verity->tree, &verity->buffers, levels, size};
 }
 
 static void end_call(aeshash_context *context, const struct merkle_call *call)
 {
-    context->used = FIXED_SIZE + call->batches->used;
+    context->used = FIXED_SIZE + call->buffers->used;
 }
 
 static void absorb_fsverity(aeshash_context *context, const uint8_t *input, size_t size)
@@ -120,7 +120,7 @@ static size_t saved_fsverity_size(const struct algorithm *algorithm)
     return SAVED_LEVELS_AT + MERKLE_LEVELS * stripes_memory_size(algorithm);
 }
 
-/* What waits is hashed into a copy of the tree, so that the result does not show the batching. */
+/* What waits is hashed into a copy of the tree, so that the result does not show the buffering. */
 static void save_fsverity(const aeshash_context *context, uint8_t *out)
 {
     const struct algorithm *algorithm = context->plan->algorithm;
@@ -128,9 +128,9 @@ static void save_fsverity(const aeshash_context *context, uint8_t *out)
     struct merkle tree = verity->tree;
     const struct merkle_call call = {.plan = context->plan, .tree = &tree};
 
-    for (int level = BATCHED_LEVELS - 1; level >= 0; level--) {
-        merkle_append(&call, level, merkle_waiting(&verity->batches, level),
-                      verity->batches.waiting[level]);
+    for (int level = BUFFERED_LEVELS - 1; level >= 0; level--) {
+        merkle_append(&call, level, merkle_waiting(&verity->buffers, level),
+                      verity->buffers.waiting[level]);
     }
     out[0] = (uint8_t)__builtin_ctz(tree.block_size);
     out[SAVED_SALT_SIZE_AT] = verity->salt_size;

@@ -9,7 +9,7 @@
 struct streams {
     size_t count; /* At most MAX_STREAMS. */
     size_t size;
-    size_t call_size; /* All that the caller was handed, by which the policy goes. */
+    size_t call_size; /* The size of the user's whole call, by which the policy chooses. */
     size_t ahead;     /* As in many_fn. */
 
     /* If not 0, the streams end here and are padded. expanded_padding() must have this length. */

@@ -22,7 +22,7 @@ void merkle_start(const struct plan *plan, struct merkle *tree,
     }
 }
 
-/* Whole blocks at hand, of which a batch takes the first few. */
+/* Whole blocks at hand, of which a group takes the first few. */
 struct blocks {
     const uint8_t *first;
     size_t taken, count;
@@ -32,7 +32,7 @@ struct blocks {
  * Hashes what is taken of the blocks that have waited, and then of the new ones. A SHA-2 state is
  * its digest, so each stream ends in the place of its result.
  */
-static void hash_batch(const struct plan *plan, const struct merkle *tree, size_t call_size,
+static void hash_group(const struct plan *plan, const struct merkle *tree, size_t call_size,
                        struct blocks waited, struct blocks fresh, uint8_t *digests)
 {
     const size_t digest_size = plan->algorithm->size;
@@ -59,12 +59,12 @@ void merkle_hash_blocks(const struct plan *plan, const struct merkle *tree, size
     for (size_t done = 0; done < count; done += MAX_LANES) {
         const struct blocks left = {blocks + done * tree->block_size,
                                     least(count - done, MAX_LANES), count - done};
-        hash_batch(plan, tree, call_size, (struct blocks){0}, left,
+        hash_group(plan, tree, call_size, (struct blocks){0}, left,
                    digests + done * plan->algorithm->size);
     }
 }
 
-/* Takes no more than the rest of the level's block, in one stream. Returns how much that is. */
+/* Hashes up to the end of the level's block, in one stream. Returns how many bytes it took. */
 static size_t extend_block(const struct merkle_call *call, int level, const uint8_t *bytes,
                            size_t size)
 {
@@ -88,18 +88,18 @@ static size_t extend_block(const struct merkle_call *call, int level, const uint
     return size;
 }
 
-static void take_batch(const struct merkle_call *call, int level, struct blocks waited,
+static void take_group(const struct merkle_call *call, int level, struct blocks waited,
                        struct blocks fresh)
 {
     const size_t size = (waited.taken + fresh.taken) * call->plan->algorithm->size;
     uint8_t digests[MAX_LANES * MAX_DIGEST_SIZE];
 
-    hash_batch(call->plan, call->tree, call->size, waited, fresh, digests);
+    hash_group(call->plan, call->tree, call->size, waited, fresh, digests);
     merkle_append(call, level + 1, digests, size);
     wipe(digests, size);
 }
 
-/* The whole blocks among these bytes. A batch takes up to `most` of them. */
+/* The whole blocks among these bytes. A group takes up to `most` of them. */
 static struct blocks whole_blocks(const struct merkle *tree, const uint8_t *bytes, size_t size,
                                   size_t most)
 {
@@ -116,48 +116,48 @@ static void hash_in_place(const struct merkle_call *call, int level, const uint8
             taken = extend_block(call, level, bytes, size);
         } else {
             const struct blocks blocks = whole_blocks(call->tree, bytes, size, MAX_LANES);
-            take_batch(call, level, (struct blocks){0}, blocks);
+            take_group(call, level, (struct blocks){0}, blocks);
             taken = blocks.taken * call->tree->block_size;
         }
     }
 }
 
-static size_t batch_room(int level)
+static size_t buffer_room(int level)
 {
-    return level == 0 ? DATA_BATCH : DIGEST_BATCH;
+    return level == 0 ? DATA_BUFFER : DIGEST_BUFFER;
 }
 
-static bool is_batched(const struct merkle_call *call, int level)
+static bool is_buffered(const struct merkle_call *call, int level)
 {
-    return level < call->batched_levels && call->tree->block_size < batch_room(level);
+    return level < call->buffered_levels && call->tree->block_size < buffer_room(level);
 }
 
-/* Makes these many more bytes wait, and returns their place. */
-static uint8_t *reserve(struct merkle_batches *batches, int level, size_t size)
+/* Reserves room for more bytes to wait in the level's buffer, and returns their place. */
+static uint8_t *reserve(struct merkle_buffers *buffers, int level, size_t size)
 {
-    const size_t at = (size_t)level * DATA_BATCH + batches->waiting[level];
+    const size_t at = (size_t)level * DATA_BUFFER + buffers->waiting[level];
 
-    batches->waiting[level] += (uint32_t)size;
-    if (batches->used < at + size) {
-        batches->used = (uint32_t)(at + size);
+    buffers->waiting[level] += (uint32_t)size;
+    if (buffers->used < at + size) {
+        buffers->used = (uint32_t)(at + size);
     }
-    return batches->bytes + at;
+    return buffers->bytes + at;
 }
 
 void merkle_flush(const struct merkle_call *call, int level)
 {
-    if (is_batched(call, level)) {
-        const size_t size = call->batches->waiting[level];
-        call->batches->waiting[level] = 0;
-        hash_in_place(call, level, merkle_waiting(call->batches, level), size);
+    if (is_buffered(call, level)) {
+        const size_t size = call->buffers->waiting[level];
+        call->buffers->waiting[level] = 0;
+        hash_in_place(call, level, merkle_waiting(call->buffers, level), size);
     }
 }
 
 /*
- * As many blocks as the call's kernel takes at once, rounded up to a power of two. More would push
- * each other out of cache.
+ * A group is as many blocks as the call's kernel takes at once, rounded up to a power of two. More
+ * would push each other out of cache.
  */
-static size_t batch_size(const struct merkle_call *call, int level)
+static size_t group_size(const struct merkle_call *call, int level)
 {
     const size_t width = many_width(call->plan, call->size, MAX_LANES);
     size_t blocks = 1;
@@ -165,48 +165,48 @@ static size_t batch_size(const struct merkle_call *call, int level)
     while (blocks < width) {
         blocks *= 2;
     }
-    return least(blocks * call->tree->block_size, batch_room(level));
+    return least(blocks * call->tree->block_size, buffer_room(level));
 }
 
-/* Bytes wait only from the start of a block. The blocks that complete a batch are not copied. */
+/* Bytes wait only from the start of a block. The blocks that complete a group are not copied. */
 void merkle_append(const struct merkle_call *call, int level, const uint8_t *bytes, size_t size)
 {
-    if (!is_batched(call, level)) {
+    if (!is_buffered(call, level)) {
         hash_in_place(call, level, bytes, size);
         return;
     }
 
     const struct merkle *tree = call->tree;
-    const size_t batch = batch_size(call, level);
+    const size_t group = group_size(call, level);
     for (size_t taken; size > 0; bytes += taken, size -= taken) {
-        const size_t waiting = call->batches->waiting[level];
-        const size_t missing = waiting == 0 ? batch : (0 - waiting) & (batch - 1);
+        const size_t waiting = call->buffers->waiting[level];
+        const size_t missing = waiting == 0 ? group : (0 - waiting) & (group - 1);
         const size_t missing_in_block = missing & (tree->block_size - 1);
 
         if (tree->levels[level].filled > 0) {
             taken = extend_block(call, level, bytes, size);
         } else if (size < missing || missing_in_block > 0) {
             taken = size < missing ? size : missing_in_block;
-            memcpy(reserve(call->batches, level, taken), bytes, taken);
+            memcpy(reserve(call->buffers, level, taken), bytes, taken);
         } else {
             taken = missing;
-            call->batches->waiting[level] = 0;
-            take_batch(call, level,
-                       whole_blocks(tree, merkle_waiting(call->batches, level), waiting, MAX_LANES),
+            call->buffers->waiting[level] = 0;
+            take_group(call, level,
+                       whole_blocks(tree, merkle_waiting(call->buffers, level), waiting, MAX_LANES),
                        whole_blocks(tree, bytes, size, divide_by_power(missing, tree->block_size)));
         }
     }
 }
 
-/* Fills the level's last block with zeros: in the batch if there is one, to get a lane too. */
+/* Fills the level's last block with zeros: in its buffer if there is one, to get a lane too. */
 static void close_level(const struct merkle_call *call, int level)
 {
     static const uint8_t zeros[DEFAULT_TREE_BLOCK];
     const size_t block_size = call->tree->block_size;
 
-    if (is_batched(call, level)) {
-        const size_t missing = (0 - (size_t)call->batches->waiting[level]) & (block_size - 1);
-        memset(reserve(call->batches, level, missing), 0, missing);
+    if (is_buffered(call, level)) {
+        const size_t missing = (0 - (size_t)call->buffers->waiting[level]) & (block_size - 1);
+        memset(reserve(call->buffers, level, missing), 0, missing);
     }
     merkle_flush(call, level);
     while (call->tree->levels[level].filled > 0) {

@@ -13,7 +13,8 @@ enum { MERKLE_LEVELS = 15 };
 /* The block that a level has begun. */
 struct merkle_level {
     uint32_t filled;
-    uint8_t chain[MAX_DIGEST_SIZE + MAX_BLOCK_SIZE]; /* see chain.h; void while nothing is filled */
+    /* As in chain.h; unset while nothing is filled. */
+    uint8_t chain[MAX_DIGEST_SIZE + MAX_BLOCK_SIZE];
 };
 
 struct merkle {
@@ -27,28 +28,28 @@ struct merkle {
  * The two lowest levels carry nearly all bytes. These wait here until they fill a kernel's lanes.
  * Together they stay below 128 KiB, from where glibc would map each context anew.
  */
-enum { BATCHED_LEVELS = 2, DATA_BATCH = 64 << 10, DIGEST_BATCH = 32 << 10 };
-struct merkle_batches {
-    uint32_t waiting[BATCHED_LEVELS];
-    uint32_t used; /* the most of `bytes` that has been written */
-    _Alignas(8) uint8_t bytes[DATA_BATCH + DIGEST_BATCH];
+enum { BUFFERED_LEVELS = 2, DATA_BUFFER = 64 << 10, DIGEST_BUFFER = 32 << 10 };
+struct merkle_buffers {
+    uint32_t waiting[BUFFERED_LEVELS];
+    uint32_t used; /* This much of `bytes` may have been written. */
+    _Alignas(8) uint8_t bytes[DATA_BUFFER + DIGEST_BUFFER];
 };
 
-static inline const uint8_t *merkle_waiting(const struct merkle_batches *batches, int level)
+static inline const uint8_t *merkle_waiting(const struct merkle_buffers *buffers, int level)
 {
-    return batches->bytes + (size_t)level * DATA_BATCH;
+    return buffers->bytes + (size_t)level * DATA_BUFFER;
 }
 
 /* One call's view of a tree. */
 struct merkle_call {
     const struct plan *plan;
     struct merkle *tree;
-    struct merkle_batches *batches;
-    int batched_levels; /* nothing waits on the others */
-    size_t size;        /* all that the caller was handed, by which the policy goes */
+    struct merkle_buffers *buffers;
+    int buffered_levels; /* No bytes wait on the levels above these. */
+    size_t size;         /* The size of the user's whole call, by which the policy chooses. */
 };
 
-/* The parameters have been checked. */
+/* Requires: the parameters have been checked. */
 void merkle_start(const struct plan *plan, struct merkle *tree,
                   const struct tree_parameters *parameters);
 
@@ -61,7 +62,7 @@ void merkle_append(const struct merkle_call *call, int level, const uint8_t *byt
 /* Hashes what waits on a level. */
 void merkle_flush(const struct merkle_call *call, int level);
 
-/* Ends a message of `length` bytes, which is not empty. The result points into the tree. */
+/* Ends a message of `length` bytes. The result points into the tree. Requires: length > 0. */
 const uint8_t *merkle_root(const struct merkle_call *call, uint64_t length);
 
 #endif

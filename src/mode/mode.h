@@ -45,7 +45,7 @@ static inline int check_tree_parameters(const struct tree_parameters *parameters
     return AESHASH_OK;
 }
 
-/* What a mode adds whose leaves can be hashed apart. aeshash.h has the contracts. */
+/* The further calls of a mode whose leaves can be hashed apart. aeshash.h has the contracts. */
 struct merkle_mode {
     struct tree_parameters (*parameters)(const aeshash_context *context);
     void (*set_parameters)(aeshash_context *context, const struct tree_parameters *parameters);
@@ -56,14 +56,15 @@ struct merkle_mode {
 
 /* The core checks every argument, and keeps `length` and `finished`. */
 struct mode {
-    enum shape shape;    /* of the kernel that takes long messages. All modes run one stream too */
-    size_t check_length; /* of a short message that reaches all its parts */
+    /* The kernel for long messages has this shape. All modes run one stream too. */
+    enum shape shape;
+    size_t check_length; /* A message of this length reaches every part of the mode. */
     size_t (*memory_size)(const struct algorithm *algorithm);
 
     /* Returns how much of the memory is in use now. Whatever uses more raises context->used. */
     size_t (*start)(aeshash_context *context);
 
-    /* context->length does not count these bytes yet. There is at least one. */
+    /* context->length does not count these bytes yet. Requires: there is at least one. */
     void (*absorb)(aeshash_context *context, const uint8_t *input, size_t size);
     void (*finish)(aeshash_context *context, uint8_t *out);
 

@@ -42,7 +42,7 @@ static inline size_t most_at_once(const struct messages *messages)
 /* One message in a lane. */
 struct lane {
     size_t message;
-    uint8_t *chain; /* As in chain.h. It comes pointing at `own_chain`. */
+    uint8_t *chain; /* As in chain.h. At first it points at `own_chain`. */
     size_t buffered;
 
     /* The scheduler takes these from the front of the message, and leaves less than a block. */

@@ -17,7 +17,7 @@ struct leaf {
     unsigned eax, ebx, ecx, edx;
 };
 
-/* All zero if the CPU lacks the leaf. */
+/* Returns zeros if the CPU lacks the leaf. */
 static struct leaf cpuid(unsigned number, unsigned last_number)
 {
     struct leaf leaf = {0};
@@ -164,7 +164,7 @@ enum cpu_design cpu_x86_design(const char vendor[12], uint32_t signature, cpu_fe
 
 cpu_features cpu_without(cpu_features features, cpu_features disabled)
 {
-    /* In order, so that one pass settles them. */
+    /* A feature comes after those that it depends on, so that one pass settles them all. */
     static const struct {
         cpu_features any_of, needed_by;
     } dependencies[] = {

@@ -14,7 +14,7 @@ bool kernel_serves(const struct kernel *kernel, const struct need *need, cpu_fea
            (need->shape != SHAPE_LANES || kernel->width <= need->lanes);
 }
 
-/* Ends the list with NULL. */
+/* Lists the kernels that can do the job, and then NULL. */
 static void find_candidates(const struct kernel *candidates[MAX_CANDIDATES + 1],
                             const struct selection *selection, const struct need *need)
 {

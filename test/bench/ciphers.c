@@ -1,6 +1,6 @@
 /*
  * Usage: bench_ciphers_BACKEND
- * Races the cipher layer and the instructions beneath it, as one back end builds them.
+ * Races the ciphers and the instructions beneath them, as one back end builds them.
  */
 #include <assert.h>
 #include <stdlib.h>
@@ -54,7 +54,7 @@ INLINE void schedule_and_encrypt(enum key_size size, int halves, int x, int y, s
         if (y == 0) {
             expand(halves, &keys, value);
         } else {
-            encrypt_batch(halves, value, &keys, y, calls);
+            encrypt_layer(halves, value, &keys, y, calls);
         }
     }
     UNROLLED (i, count) {

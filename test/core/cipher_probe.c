@@ -15,7 +15,7 @@ INLINE void encrypt_one(int key_parts, int halves, const struct probe_value *key
     const struct keys keys = key_parts == 1 ? keys128(1, &whole_key.left) : keys256(1, &whole_key);
     wide out[1];
 
-    encrypt_batch(halves, out, &keys, WIDE_CALLS({0, load_wide(text), zero_wide()}));
+    encrypt_layer(halves, out, &keys, WIDE_CALLS({0, load_wide(text), zero_wide()}));
     block_store(text->part[0][0], out[0].left);
     block_store(text->part[1][0], out[0].right);
 }

@@ -15,7 +15,7 @@ extern const struct probe {
     const char *name;
     cpu_features needs;
     int lanes;
-    int max_keys; /* in a batch; 0 if there is no schedule apart from the rounds */
+    int max_keys; /* in a layer of calls; 0 if there is no schedule apart from the rounds */
 } probe;
 
 void probe_encrypt(int key_parts, int halves, const struct probe_value *key,

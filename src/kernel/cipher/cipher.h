@@ -1,18 +1,18 @@
 /*
- * AES-128, AES-256 and Rijndael-256, in batches. The calls of one batch are independent, so that
+ * AES-128, AES-256 and Rijndael-256, in layers. The calls of one layer are independent, so that
  * a back end can interleave them or slice them into one pass, and calls with one key share its
  * schedule. All counts and key numbers are constants once a construction is inlined.
  */
 #ifndef AESHASH_KERNEL_CIPHER_CIPHER_H
 #define AESHASH_KERNEL_CIPHER_CIPHER_H
 
-#include "kernel/cipher/batch.h"
+#include "kernel/cipher/layer.h"
 
 /*
  * A back end's part. Each sets out[i] to the result of calls[i]. `halves` is 2 for Rijndael-256,
  * and 1 for AES, which uses only the left halves.
  */
-INLINE void encrypt_batch(int halves, wide out[], const struct keys *keys, int count,
+INLINE void encrypt_layer(int halves, wide out[], const struct keys *keys, int count,
                           const struct wide_call calls[]);
 INLINE void aes_rounds(block out[], int count, const struct round_call calls[]);
 
@@ -26,7 +26,7 @@ INLINE void aes_rounds(block out[], int count, const struct round_call calls[]);
 INLINE void rijndael256(wide out[], const struct keys *keys, int count,
                         const struct wide_call calls[])
 {
-    encrypt_batch(2, out, keys, count, calls);
+    encrypt_layer(2, out, keys, count, calls);
 }
 
 INLINE void aes(block out[], const struct keys *keys, int count, const struct call calls[])
@@ -38,7 +38,7 @@ INLINE void aes(block out[], const struct keys *keys, int count, const struct ca
         widened[i] = (struct wide_call){calls[i].key, join(calls[i].input, zero_block()),
                                         join(calls[i].addend, zero_block())};
     }
-    encrypt_batch(1, results, keys, count, widened);
+    encrypt_layer(1, results, keys, count, widened);
     UNROLLED (i, count) {
         out[i] = results[i].left;
     }

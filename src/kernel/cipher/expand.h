@@ -15,7 +15,7 @@ INLINE void expand_parts(expanded_key out[], const struct schedule *schedule, in
     }
 }
 
-/* For a cipher whose block has `halves` halves. */
+/* Stores whole schedules, for a cipher whose block has `halves` halves. */
 INLINE void expand_keys(expanded_key out[], const struct keys *keys, int halves)
 {
     struct schedule_words words;

@@ -15,7 +15,7 @@ struct parts {
 #define PARTS_OF(id) ((struct parts){STATE_SIZE_##id / 16, BLOCK_SIZE_##id / 16})
 enum { MAX_STATE_PARTS = 6, MAX_MESSAGE_PARTS = 4 };
 
-/* Part i is in row i, and a row has 16 bytes for each of the digest's lanes. */
+/* Part i is in row i, and a row has 16 bytes for each of the algorithm's lanes. */
 INLINE void load_parts(block parts[], int count, const uint8_t *in, size_t row_size)
 {
     UNROLLED (i, count) {

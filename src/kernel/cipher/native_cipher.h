@@ -1,4 +1,4 @@
-/* cipher.h on AES instructions. The calls of a batch and their key schedule go round by round. */
+/* cipher.h on AES instructions. The calls of a layer and their key schedule go round by round. */
 #ifndef AESHASH_KERNEL_CIPHER_NATIVE_CIPHER_H
 #define AESHASH_KERNEL_CIPHER_NATIVE_CIPHER_H
 
@@ -92,7 +92,7 @@ INLINE void encrypt_by_halves(int halves, wide out[], const struct keys *keys, i
     }
 }
 
-INLINE void encrypt_batch(int halves, wide out[], const struct keys *keys, int count,
+INLINE void encrypt_layer(int halves, wide out[], const struct keys *keys, int count,
                           const struct wide_call calls[])
 {
 #ifdef HAS_WHOLE_RIJNDAEL

@@ -4,7 +4,7 @@
 
 #include "compiler.h"
 
-/* In parts of 16 bytes. */
+/* A key's size is counted in parts of 16 bytes. */
 enum key_size { KEY_128 = 1, KEY_256 = 2 };
 
 INLINE int cipher_rounds(enum key_size size)

@@ -112,7 +112,9 @@ INLINE void iterate_keys_ahead(keyed_fn *construction, int halves, struct parts 
         const struct keys keys = load_group(&group, size, in);
         const struct schedule schedule = schedule_of(&keys, halves, &words, &shelf);
         schedule_start(&schedule, &keys);
-        /* No loop: clang unrolls one too late to take the schedule out of memory. */
+        /*
+         * This is no loop, because clang unrolls one too late to take the schedule out of memory.
+         */
         take_block(construction, v, ready, next, &schedule, 0);
         take_block(construction, v, ready, next, &schedule, 1);
         take_block(construction, v, ready, next, &schedule, 2);

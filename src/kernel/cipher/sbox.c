@@ -29,7 +29,7 @@ INLINE gf4 multiply4(gf4 a, gf4 b)
     return (gf4){lows ^ (a.high & b.high), lows ^ ((a.low ^ a.high) & (b.low ^ b.high))};
 }
 
-/* Also the inverse. */
+/* In GF(4), the square is also the inverse. */
 INLINE gf4 square4(gf4 a)
 {
     return (gf4){a.low ^ a.high, a.high};

@@ -24,7 +24,7 @@
 #ifndef AESHASH_KERNEL_CIPHER_SCHEDULE_H
 #define AESHASH_KERNEL_CIPHER_SCHEDULE_H
 
-#include "kernel/cipher/batch.h"
+#include "kernel/cipher/layer.h"
 
 /* How far the arrays below reach before part 0. */
 enum { HISTORY = 6 };
@@ -270,7 +270,7 @@ INLINE struct schedule schedule_of(const struct keys *keys, int halves,
     };
 }
 
-/* Column i is stream i % STREAMS of the batch's key number i / STREAMS. */
+/* Column i is stream i % STREAMS of the layer's key number i / STREAMS. */
 INLINE void schedule_start(const struct schedule *schedule, const struct keys *keys)
 {
     UNROLLED (n, (int)schedule->size) {

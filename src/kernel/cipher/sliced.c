@@ -13,7 +13,7 @@ struct pass {
 };
 
 struct work {
-    const struct sliced_batch *batch;
+    const struct sliced_layer *layer;
     int passes;
     struct pass pass[MAX_PASSES];
 };
@@ -48,7 +48,7 @@ static const struct planes *part_before(const struct pass *pass, enum key_size s
 /* A schedule needs the S-box on one column in four, so one pass serves the keys of all. */
 static void extend_keys(struct work *work, int n)
 {
-    const enum key_size size = work->batch->key_size;
+    const enum key_size size = work->layer->key_size;
     struct planes gathered = {0};
 
     for (int p = 0; p < work->passes; p++) {
@@ -76,16 +76,16 @@ static void sub_bytes_and_extend_key(struct pass *pass, enum key_size size, int 
     extend_key(pass, size, n, &pass->text, 8 + 3);
 }
 
-/* The S-box layer of a round, and the parts of the schedule that make its key. */
+/* The S-boxes of a round, and the parts of the schedule that make its key. */
 static void substitute(struct work *work, int round)
 {
-    const struct sliced_batch *batch = work->batch;
-    const int end = batch->fixed ? 0 : batch->halves * (round + 1);
-    int n = batch->halves * round;
+    const struct sliced_layer *layer = work->layer;
+    const int end = layer->fixed ? 0 : layer->halves * (round + 1);
+    int n = layer->halves * round;
 
-    n = n < (int)batch->key_size ? (int)batch->key_size : n;
-    if (n < end && batch->slots <= 2) {
-        sub_bytes_and_extend_key(&work->pass[0], batch->key_size, n++);
+    n = n < (int)layer->key_size ? (int)layer->key_size : n;
+    if (n < end && layer->slots <= 2) {
+        sub_bytes_and_extend_key(&work->pass[0], layer->key_size, n++);
     } else {
         for (int p = 0; p < work->passes; p++) {
             planes_sub_bytes(&work->pass[p].text);
@@ -96,13 +96,13 @@ static void substitute(struct work *work, int round)
     }
 }
 
-static void add_fixed_keys(struct planes *text, const struct sliced_batch *batch, int p, int round)
+static void add_fixed_keys(struct planes *text, const struct sliced_layer *layer, int p, int round)
 {
     struct planes sum = *text;
 
-    for (int slot = 0; slot < SLOTS && SLOTS * p + slot < batch->slots; slot += batch->halves) {
-        const int permutation = batch->permutation[SLOTS * p + slot];
-        const uint64_t *key = batch->halves == 1 ? sliced_aes128_keys[permutation][round]
+    for (int slot = 0; slot < SLOTS && SLOTS * p + slot < layer->slots; slot += layer->halves) {
+        const int permutation = layer->permutation[SLOTS * p + slot];
+        const uint64_t *key = layer->halves == 1 ? sliced_aes128_keys[permutation][round]
                                                  : sliced_rijndael256_keys[permutation][round];
         EACH_PLANE (b) {
             sum.bit[b] ^= key[b] << 4 * slot;
@@ -113,13 +113,13 @@ static void add_fixed_keys(struct planes *text, const struct sliced_batch *batch
 
 static void add_round_key(struct work *work, int p, int round)
 {
-    const struct sliced_batch *batch = work->batch;
+    const struct sliced_layer *layer = work->layer;
     struct pass *pass = &work->pass[p];
 
-    if (batch->fixed) {
-        add_fixed_keys(&pass->text, batch, p, round);
-    } else if (batch->halves == 1) {
-        const struct planes key = pass->key[batch->key_size == KEY_128 ? 0 : round % 2];
+    if (layer->fixed) {
+        add_fixed_keys(&pass->text, layer, p, round);
+    } else if (layer->halves == 1) {
+        const struct planes key = pass->key[layer->key_size == KEY_128 ? 0 : round % 2];
         EACH_PLANE (b) {
             pass->text.bit[b] ^= key.bit[b];
         }
@@ -131,22 +131,22 @@ static void add_round_key(struct work *work, int p, int round)
     }
 }
 
-void sliced_encrypt(struct sliced_batch *batch)
+void sliced_encrypt(struct sliced_layer *layer)
 {
-    const int rounds = cipher_rounds(batch->key_size);
-    struct work work = {.batch = batch, .passes = (batch->slots + SLOTS - 1) / SLOTS};
+    const int rounds = cipher_rounds(layer->key_size);
+    struct work work = {.layer = layer, .passes = (layer->slots + SLOTS - 1) / SLOTS};
 
     for (int p = 0; p < work.passes; p++) {
-        planes_from_columns(&work.pass[p].text, batch->text + COLUMNS * p);
-        for (int n = 0; !batch->fixed && n < (int)batch->key_size; n++) {
-            planes_from_columns(&work.pass[p].key[n], batch->key[n] + COLUMNS * p);
+        planes_from_columns(&work.pass[p].text, layer->text + COLUMNS * p);
+        for (int n = 0; !layer->fixed && n < (int)layer->key_size; n++) {
+            planes_from_columns(&work.pass[p].key[n], layer->key[n] + COLUMNS * p);
         }
         add_round_key(&work, p, 0);
     }
     for (int round = 1; round <= rounds; round++) {
         substitute(&work, round);
         for (int p = 0; p < work.passes; p++) {
-            planes_shift_rows(&work.pass[p].text, batch->halves);
+            planes_shift_rows(&work.pass[p].text, layer->halves);
             if (round < rounds) {
                 planes_mix_columns(&work.pass[p].text);
             }
@@ -154,7 +154,7 @@ void sliced_encrypt(struct sliced_batch *batch)
         }
     }
     for (int p = 0; p < work.passes; p++) {
-        planes_to_columns(batch->text + COLUMNS * p, &work.pass[p].text);
+        planes_to_columns(layer->text + COLUMNS * p, &work.pass[p].text);
     }
 }
 

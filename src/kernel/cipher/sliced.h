@@ -10,19 +10,19 @@
 enum { MAX_PASSES = 2, MAX_SLOTS = MAX_PASSES * SLOTS };
 
 /* Columns are as in planes.h. A Rijndael-256 block takes two slots, and both get its key. */
-struct sliced_batch {
-    int halves; /* slots a block */
+struct sliced_layer {
+    int halves; /* A block takes this many slots. */
     enum key_size key_size;
-    int slots; /* in use; the others are zero */
+    int slots; /* This many are in use, and the others are zero. */
     uint32_t text[MAX_SLOTS * 4];
 
     bool fixed;
-    int permutation[MAX_SLOTS];     /* if fixed */
-    uint32_t key[2][MAX_SLOTS * 4]; /* otherwise: the first parts, and the second */
+    int permutation[MAX_SLOTS];     /* It is used for fixed keys. */
+    uint32_t key[2][MAX_SLOTS * 4]; /* Other keys' first parts, and their second. */
 };
 
-/* Encrypts batch->text in place. */
-void sliced_encrypt(struct sliced_batch *batch);
+/* Encrypts layer->text in place. */
+void sliced_encrypt(struct sliced_layer *layer);
 
 /*
  * One round, without its key, on four blocks. The slots whose bits are set in `sub_bytes_only`

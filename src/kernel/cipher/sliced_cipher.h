@@ -1,8 +1,8 @@
-/* cipher.h in plain C: deals a batch's calls and streams into the slots of bitsliced passes. */
+/* cipher.h in plain C: deals a layer's calls and streams into the slots of bitsliced passes. */
 #ifndef AESHASH_KERNEL_CIPHER_SLICED_CIPHER_H
 #define AESHASH_KERNEL_CIPHER_SLICED_CIPHER_H
 
-#include "kernel/cipher/batch.h"
+#include "kernel/cipher/layer.h"
 #include "kernel/cipher/sliced.h"
 
 INLINE void put_slot(uint32_t columns[], int slot, vec value)
@@ -16,10 +16,10 @@ INLINE vec get_slot(const uint32_t columns[], int slot)
     return vec_words(word[0], word[1], word[2], word[3]);
 }
 
-INLINE void encrypt_batch(int halves, wide out[], const struct keys *keys, int count,
+INLINE void encrypt_layer(int halves, wide out[], const struct keys *keys, int count,
                           const struct wide_call calls[])
 {
-    struct sliced_batch batch = {.halves = halves,
+    struct sliced_layer layer = {.halves = halves,
                                  .key_size = keys->size,
                                  .slots = halves * count * STREAMS,
                                  .fixed = keys->fixed};
@@ -28,21 +28,21 @@ INLINE void encrypt_batch(int halves, wide out[], const struct keys *keys, int c
         const struct wide_call *call = &calls[slot / halves / STREAMS];
         const int s = slot / halves % STREAMS;
 
-        put_slot(batch.text, slot,
+        put_slot(layer.text, slot,
                  (slot % halves ? call->input.right : call->input.left).stream[s]);
         if (keys->fixed) {
-            batch.permutation[slot] = call->key;
+            layer.permutation[slot] = call->key;
         } else {
-            put_slot(batch.key[0], slot, key_block(keys, call->key, 0).stream[s]);
-            put_slot(batch.key[1], slot, key_block(keys, call->key, 1).stream[s]);
+            put_slot(layer.key[0], slot, key_block(keys, call->key, 0).stream[s]);
+            put_slot(layer.key[1], slot, key_block(keys, call->key, 1).stream[s]);
         }
     }
-    sliced_encrypt(&batch);
+    sliced_encrypt(&layer);
     UNROLLED (c, count) {
         EACH_STREAM (s) {
             const int slot = halves * (c * STREAMS + s);
-            out[c].left.stream[s] = get_slot(batch.text, slot);
-            out[c].right.stream[s] = get_slot(batch.text, slot + halves - 1);
+            out[c].left.stream[s] = get_slot(layer.text, slot);
+            out[c].right.stream[s] = get_slot(layer.text, slot + halves - 1);
         }
         out[c] = wide_xor2(out[c], calls[c].addend);
     }

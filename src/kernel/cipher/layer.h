@@ -1,6 +1,6 @@
-/* How a construction describes a batch of independent cipher calls. */
-#ifndef AESHASH_KERNEL_CIPHER_BATCH_H
-#define AESHASH_KERNEL_CIPHER_BATCH_H
+/* How a construction describes a layer: cipher calls of which none needs another's result. */
+#ifndef AESHASH_KERNEL_CIPHER_LAYER_H
+#define AESHASH_KERNEL_CIPHER_LAYER_H
 
 #include <stdbool.h>
 
@@ -16,7 +16,7 @@ struct keys {
     int count;
     const block *key128;
     const wide *key256;
-    bool fixed;                   /* P1 to P8, instead */
+    bool fixed;                   /* The keys are those of P1 to P8. */
     const expanded_key *expanded; /* if not NULL, the schedules are here already */
 };
 
