@@ -40,6 +40,15 @@ MODES = {
     "against": ["digests", "size"],
 }
 
+PAPER_NOTES = """
+Tables 2 and 3 are Bos, Özen and Stam's, who measured Westmere; AVON's authors had Sandy Bridge.
+In Table 2 each run feeds the next, as in a hash. Table 3 predicts a chain from those rows, and so
+leaves out XORs and field arithmetic. A floor is the longer of the critical path and the busiest
+ports' time, with nothing spilled.
+Simultaneous scheduling gained Gueron and Krasnov up to 31% over the OpenSSL of 2012. Today's
+vectorises its own schedule, so the baseline here is our scalar code. Counting instructions needs
+Linux, and permission to use ptrace."""
+
 
 def size(text: str) -> int:
     match = re.fullmatch(r"([1-9]\d*) ?(?:([KMG])i?)?B?", text, re.IGNORECASE)
@@ -144,6 +153,8 @@ def print_paper(machine: Machine, sizes: Sequence[int], as_csv: bool) -> None:
             )
         else:
             print(f"\n{caption}\n{table.plain()}")
+    if not as_csv:
+        print(PAPER_NOTES)
 
 
 def main() -> None:
