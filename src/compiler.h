@@ -73,11 +73,15 @@ INLINE void prefetch(const uint8_t *input, int size)
     }
 }
 
-/* Likewise, but to the second-level cache, for input that would not last in the first. */
-INLINE void prefetch_far(const uint8_t *input, int size)
+/*
+ * Prefetches from `ahead` bytes after `input` to the second-level cache, for input that would not
+ * last in the first. That may lie a few lines past the end, where C allows no pointer arithmetic.
+ */
+INLINE void prefetch_far(const uint8_t *input, size_t ahead, int size)
 {
     UNROLLED (line, size / CACHE_LINE) {
-        __builtin_prefetch(input + line * CACHE_LINE, 0, 2);
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): nothing is accessed through it. */
+        __builtin_prefetch((const void *)((uintptr_t)input + ahead + line * CACHE_LINE), 0, 2);
     }
 }
 

@@ -21,7 +21,7 @@ static void compress_many(uint8_t *const to[], const uint8_t *const from[],
         UNROLLED (g, GROUPS) {
             words_gather(w[g], BLOCK_WORDS, blocks + g * WIDTH, at);
             UNROLLED (i, WIDTH) {
-                prefetch_far(blocks[g * WIDTH + i] + at + ahead, SHA2_BLOCK_SIZE);
+                prefetch_far(blocks[g * WIDTH + i] + at, ahead, SHA2_BLOCK_SIZE);
             }
         }
         compress_sliced_block(working, chained, w);

@@ -34,7 +34,7 @@ static void compress_many(uint8_t *const to[], const uint8_t *const from[],
     for (size_t at = 0; at < count * SHA2_BLOCK_SIZE; at += SHA2_BLOCK_SIZE) {
         sha_vec w[STREAMS][SHA_BLOCK_VECS];
         UNROLLED (s, STREAMS) {
-            prefetch_far(blocks[s] + at + ahead, SHA2_BLOCK_SIZE);
+            prefetch_far(blocks[s] + at, ahead, SHA2_BLOCK_SIZE);
             UNROLLED (index, SHA_BLOCK_VECS) {
                 w[s][index] = sha_load(blocks[s] + at + 16 * index);
             }

@@ -122,7 +122,10 @@ void batch_hash(const struct plan *plan, const struct prefix *prefix,
     batch.head_size = (size_t)prefix->length & (primitive->block_size - 1);
     batch.messages = messages;
     batch.out = out;
-    endings_start(&batch.endings, plan, messages->total);
+
+    /* Messages end in the kernel that they ran in: two would overflow the cache of decoded code. */
+    const size_t most = most_at_once(messages);
+    endings_start(&batch.endings, plan, messages->total, most > MAX_LANES ? most : MAX_LANES);
 
     const size_t limit = ending_limit(primitive) - batch.head_size;
     if (messages->longest >= limit) {
@@ -168,7 +171,7 @@ void batch_finish(aeshash_context *const contexts[], size_t count, uint8_t *out)
     const struct plan *plan = contexts[0]->plan;
     struct endings endings;
 
-    endings_start(&endings, plan, count * plan->algorithm->primitive->block_size);
+    endings_start(&endings, plan, count * plan->algorithm->primitive->block_size, MAX_LANES);
     for (size_t i = 0; i < count; i++, out += plan->algorithm->size) {
         const aeshash_context *context = contexts[i];
 

@@ -1,11 +1,11 @@
 #include "mode/endings.h"
 
-void endings_start(struct endings *endings, const struct plan *plan, size_t call_size)
+void endings_start(struct endings *endings, const struct plan *plan, size_t call_size, size_t most)
 {
     const struct primitive *primitive = plan->algorithm->primitive;
 
     endings->plan = plan;
-    endings->width = many_fill(plan, call_size, MAX_LANES);
+    endings->width = many_fill(plan, call_size, most);
     endings->block_size = primitive->block_size;
     endings->least_padding = 1 + primitive->length_size;
     endings->head = NULL;

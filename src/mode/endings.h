@@ -12,8 +12,8 @@ enum { ENDING_GROUPS = MAX_PADDED_ENDING / BLOCK_SIZE_SHA256 };
 
 struct ending_group {
     struct streams streams;
-    struct ending endings[MAX_LANES];
-    uint8_t *digests[MAX_LANES];
+    struct ending endings[MAX_STREAMS];
+    uint8_t *digests[MAX_STREAMS];
 };
 
 struct endings {
@@ -33,7 +33,7 @@ struct endings {
     struct {
         _Alignas(CACHE_LINE) uint8_t padded[MAX_PADDED_ENDING + PAD_OVERRUN];
         uint8_t states[ENDING_GROUPS][MAX_DIGEST_SIZE];
-    } slots[MAX_LANES];
+    } slots[MAX_STREAMS];
 };
 
 /* The size from which a message, with its head, is too long to be all ending. */
@@ -42,8 +42,8 @@ static inline size_t ending_limit(const struct primitive *primitive)
     return MAX_PADDED_ENDING - primitive->length_size;
 }
 
-/* Starts with no head. `call_size` is as in struct streams. */
-void endings_start(struct endings *endings, const struct plan *plan, size_t call_size);
+/* Starts with no head. `call_size` is as in struct streams, and a group has up to `most`. */
+void endings_start(struct endings *endings, const struct plan *plan, size_t call_size, size_t most);
 
 /* Gives a head to the endings that are added from now on. */
 void endings_set_head(struct endings *endings, const uint8_t *head, size_t size);

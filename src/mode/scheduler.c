@@ -5,6 +5,9 @@
 /* Messages are sorted this many at a time, so that a call allocates nothing. */
 enum { WINDOW = 256 };
 
+/* A CPU's own prefetching falls behind so many streams, each of which soon jumps elsewhere. */
+enum { AHEAD = 512 };
+
 struct scheduler {
     const struct schedule *schedule;
     size_t block_size, state_size;
@@ -36,7 +39,8 @@ static void step(struct scheduler *scheduler)
     streams.count = count;
     streams.size = size &= ~(block_size - 1);
     streams.call_size = schedule->messages->total;
-    streams.ahead = streams.length = 0;
+    streams.ahead = AHEAD;
+    streams.length = 0;
     many_advance(schedule->plan, &streams);
 
     for (uint32_t left = scheduler->busy; left; left &= left - 1) {

@@ -89,7 +89,7 @@ static const struct rule interleaved_lanes[] = {
     {SHA2,       INTEL | ZEN4,      "avx512-256",             0, 0, 0},          /* M Skylake-SP, E others */
     {SHA2,       ~INTEL,            "avx512-short-chain",     0, 0, 0},          /* M Zen 5 */
     {SHA2,       ~INTEL,            "avx512-256-short-chain", 0, 0, 0},          /* M Zen 5 */
-    {SHA256,     ZEN5,              "shani-avx512-256",       0, 0, 0},          /* M */
+    {SHA256,     ZEN5,              "shani-avx512-256",       4096, 0, 0},       /* M */
 
     /* Intel's SHA-NI schedules slowly, so there a vector feeds its rounds. */
     {SHA256,     INTEL,             "shani-avx512-128",       0, 0, 0},          /* E Ice Lake */
@@ -121,9 +121,9 @@ static const struct rule many_addresses[] = {
     {SHA256,     ICE_LAKE,          "avx512-256",             0, 5, 0},          /* E */
     {SHA256,     ZEN4,              "avx512",                 0, 14, 0},         /* E */
     {SHA512,     ICE_LAKE | ZEN4,   "avx512",                 0, 5, 0},          /* E */
-    {SHA256,     ZEN5,              "avx512-32",              0, 32, 0},         /* E, from a trial kernel */
+    {SHA256,     ZEN5,              "avx512-32",              16384, 22, 0},     /* M */
     {SHA256,     ~INTEL & ~ZEN4,    "avx512-short-chain",     0, 7, 0},          /* M Zen 5 */
-    {SHA512,     ~INTEL & ~ZEN4,    "avx512-short-chain",     0, 3, 0},          /* E Zen 5 */
+    {SHA512,     ~INTEL & ~ZEN4,    "avx512-short-chain",     0, 2, 0},          /* M Zen 5 */
     {SHA512,     ZEN4,              "avx512-256",             0, 2, 0},          /* E */
     {SHA512,     ~SKYLAKE_SP,       "avx512-256",             0, 3, 0},          /* E */
     {SHA256,     ZEN3,              "shani-3",                0, 5, 0},          /* M */
