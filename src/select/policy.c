@@ -89,7 +89,7 @@ static const struct rule interleaved_lanes[] = {
     {SHA2,       INTEL | ZEN4,      "avx512-256",             0, 0, 0},          /* M Skylake-SP, E others */
     {SHA2,       ~INTEL,            "avx512-short-chain",     0, 0, 0},          /* M Zen 5 */
     {SHA2,       ~INTEL,            "avx512-256-short-chain", 0, 0, 0},          /* M Zen 5 */
-    {SHA256,     ZEN5,              "shani-avx512-256",       4096, 0, 0},       /* M */
+    {SHA256,     ZEN5,              "shani-avx512-256",       32768, 0, 0},      /* M */
 
     /* Intel's SHA-NI schedules slowly, so there a vector feeds its rounds. */
     {SHA256,     INTEL,             "shani-avx512-128",       0, 0, 0},          /* E Ice Lake */
