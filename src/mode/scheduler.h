@@ -33,10 +33,16 @@ static inline const uint8_t *message_bytes(const struct messages *messages, size
     return bytes ? bytes : (const uint8_t *)"";
 }
 
-/* More than MAX_LANES streams gain only on input that fits in the second-level cache. */
+/*
+ * More than MAX_LANES streams gain only on input that fits in the second-level cache, and only as
+ * many as the other messages can keep busy while the longest runs.
+ */
 static inline size_t most_at_once(const struct messages *messages)
 {
-    return least(messages->count, messages->total <= 1 << 20 ? MAX_STREAMS : MAX_LANES);
+    if (messages->total > 1 << 20 || messages->total <= MAX_LANES * messages->longest) {
+        return least(messages->count, MAX_LANES);
+    }
+    return least(messages->total / messages->longest, MAX_STREAMS);
 }
 
 /* One message in a lane. */
