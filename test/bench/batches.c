@@ -16,7 +16,7 @@
 struct batch {
     const void **data;
     size_t *sizes;
-    size_t count, total;
+    size_t count, longest, total;
     uint8_t *digests;
     size_t digest_size;
     bool (*hash_all)(const struct batch *batch);
@@ -111,6 +111,7 @@ static void cut_messages(struct batch *batch, struct message messages)
         mix = end ? end + (*end == ',') : mix;
         batch->data[i] = messages.bytes + batch->total;
         batch->total += batch->sizes[i];
+        batch->longest = batch->sizes[i] > batch->longest ? batch->sizes[i] : batch->longest;
     }
     require(batch->total <= messages.size, "cutting a batch");
 }
@@ -129,7 +130,7 @@ static const char *vary_batch(struct batch *batch, const char *variant)
     }
 
     const struct messages messages = {
-        .count = batch->count, .longest = batch->sizes[0], .total = batch->total};
+        .count = batch->count, .longest = batch->longest, .total = batch->total};
     const struct kernel *kernel =
         ladder_pick(&plan->ladders[SHAPE_MANY], batch->total, most_at_once(&messages));
     return kernel && batch_pays(plan, &messages) ? kernel->backend : "one-by-one";
