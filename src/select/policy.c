@@ -1,10 +1,10 @@
 /*
  * Each rule's comment says what it rests on: M for a measurement of these kernels on the design
- * named, E for an estimate from trial kernels, latency and port tables, or llvm-mca.
+ * named, E for an estimate from trial kernels, latency and port tables, or llvm-mca. SPR is
+ * Sapphire Rapids, which shares Ice Lake's rules, so a rule must not cost either of them.
  * The columns are those of struct rule: primitives, designs, back end, the least bytes and messages
- * in a call, and features that rule it out. A figure from Skylake-SP for older instructions was
- * taken with the newer ones disabled. `scripts/bench --all-backends` tests the rules against the
- * CPU at hand.
+ * in a call, and features that rule it out. A figure for older instructions was taken with the
+ * newer ones disabled. `scripts/bench --all-backends` tests the rules against the CPU at hand.
  */
 #include "select/policy.h"
 
@@ -19,6 +19,10 @@ enum {
     /* AES-NI reaches only 16 registers. Given 32, gcc adds copies that slow these. */
     BEST_IN_16 = AVON | 1 << PRIMITIVE_HIROSE_DBL | 1 << PRIMITIVE_MDC2_AES128 |
                  1 << PRIMITIVE_PEYRIN_II | 1 << PRIMITIVE_SHRIMPTON_STAM,
+    /* These run Rijndael-256 on several blocks at once, and so are bound by throughput. */
+    SEVERAL_WIDE = 1 << PRIMITIVE_LANE_STAR | 1 << PRIMITIVE_LUFFA_STAR,
+    WIDE = SEVERAL_WIDE | 1 << PRIMITIVE_DM_RIJNDAEL256 | 1 << PRIMITIVE_LP231 |
+           1 << PRIMITIVE_SHRIMPTON_STAM,
 };
 
 enum {
@@ -36,9 +40,15 @@ enum { LONG_CALL = 64 << 10 };
 
 /* clang-format off */
 static const struct rule one_stream[] = {
-    /* One vpermt2b shifts Rijndael-256's rows. On Intel, a blend and a shuffle are faster. */
+    /* One permutation shifts Rijndael-256's rows. On Intel, a blend and a shuffle end sooner. */
     {AES,        ZEN4 | ZEN5,       "vaes-vbmi",              0, 0, 0},          /* M Zen 4, Zen 5 */
-    {AES,        ANY,               "vaes-avx512",            0, 0, 0},          /* E Ice Lake */
+    {SEVERAL_WIDE, ICE_LAKE,        "vaes-vbmi",              0, 0, 0},          /* M SPR */
+    {AES,        ANY,               "vaes-avx512",            0, 0, 0},          /* M SPR */
+
+    /* Intel's newer cores take three operations for AVX's blend, and one for SSE's. */
+    {WIDE,       INTEL & ~SKYLAKE_SP, "aesni-avx",            0, 0, CPU_VAES},   /* M Skylake-SP */
+    {WIDE,       INTEL & ~SKYLAKE_SP, "aesni",                0, 0, 0},          /* M SPR */
+
     {BEST_IN_16, ANY,               "aesni-avx",              0, 0, 0},          /* M Skylake-SP */
     {AES,        ANY,               "aesni-avx512",           0, 0, 0},          /* M Skylake-SP */
     {AES,        ANY,               "aesni-avx",              0, 0, 0},          /* M Skylake-SP, Zen 1 */
@@ -46,13 +56,13 @@ static const struct rule one_stream[] = {
     {AES,        ANY,               "arm-aes",                0, 0, 0},          /* E */
 
     /* SHA instructions beat everything else. */
-    {SHA256,     ANY,               "shani",                  0, 0, 0},          /* M Zen 1, 3, 4, 5 */
+    {SHA256,     ANY,               "shani",                  0, 0, 0},          /* M Zen 1, 3, 4, 5, SPR */
     {SHA256,     ANY,               "arm-sha2",               0, 0, 0},          /* E */
     {SHA512,     ANY,               "arm-sha512",             0, 0, 0},          /* E */
 
     /* Paired rounds need vector operations of one cycle. On Zen 4, llvm-mca shows no gain. */
-    {SHA2,       INTEL,             "sms-paired-avx512",      384, 0, 0},        /* M Skylake-SP, E Ice Lake */
-    {SHA2,       INTEL,             "paired-avx512",          0, 0, 0},          /* M Skylake-SP, E Ice Lake */
+    {SHA2,       INTEL,             "sms-paired-avx512",      384, 0, 0},        /* M Skylake-SP, SPR */
+    {SHA2,       INTEL,             "paired-avx512",          0, 0, 0},          /* M Skylake-SP, SPR */
 
     /* A group of schedules repays its cost only over several blocks. */
     {SHA2,       ZEN4,              "sms-avx512",             512, 0, 0},        /* M Zen 4; the length is E */
@@ -72,8 +82,8 @@ static const struct rule one_stream[] = {
 
 static const struct rule interleaved_lanes[] = {
     {AES,        ZEN4 | ZEN5,       "vaes-vbmi",              0, 0, 0},          /* M Zen 4, Zen 5 */
-    {AES,        ANY,               "vaes-avx512",            0, 0, 0},          /* E Ice Lake */
-    {AES,        ANY,               "vaes-avx2",              0, 0, 0},          /* M Zen 4, E others */
+    {AES,        ANY,               "vaes-avx512",            0, 0, 0},          /* M SPR */
+    {AES,        ANY,               "vaes-avx2",              0, 0, 0},          /* M Zen 4, SPR */
     {AVON,       ANY,               "aesni-avx",              0, 0, 0},          /* M Skylake-SP */
     {AES,        ANY,               "aesni-avx512",           0, 0, 0},          /* M Skylake-SP */
     {AES,        ANY,               "aesni-avx",              0, 0, 0},          /* M Skylake-SP, Zen 1 */
@@ -85,15 +95,15 @@ static const struct rule interleaved_lanes[] = {
 
     /* The widest vector that the tree fills. A short chain spends an operation to cut latency. */
     {SHA2,       SKYLAKE_SP,        "avx512",                 LONG_CALL, 0, 0},  /* M Skylake-SP */
-    {SHA2,       ICE_LAKE | ZEN4,   "avx512",                 0, 0, 0},          /* M Zen 4, E Ice Lake */
-    {SHA2,       INTEL | ZEN4,      "avx512-256",             0, 0, 0},          /* M Skylake-SP, E others */
+    {SHA2,       ICE_LAKE | ZEN4,   "avx512",                 0, 0, 0},          /* M Zen 4, SPR */
+    {SHA2,       INTEL | ZEN4,      "avx512-256",             0, 0, 0},          /* M Skylake-SP, SPR, E Zen 4 */
     {SHA2,       ~INTEL,            "avx512-short-chain",     0, 0, 0},          /* M Zen 5 */
     {SHA2,       ~INTEL,            "avx512-256-short-chain", 0, 0, 0},          /* M Zen 5 */
     {SHA256,     ZEN5,              "shani-avx512-256",       32768, 0, 0},      /* M */
 
-    /* Intel's SHA-NI schedules slowly, so there a vector feeds its rounds. */
-    {SHA256,     INTEL,             "shani-avx512-128",       0, 0, 0},          /* E Ice Lake */
-    {SHA256,     INTEL,             "shani-avx2",             0, 0, 0},          /* E Ice Lake */
+    /* Intel's SHA-NI schedules slowly, so a vector feeds it, given a next block to work on. */
+    {SHA256,     INTEL,             "shani-avx512-128",       512, 0, 0},        /* M SPR, E Ice Lake */
+    {SHA256,     INTEL,             "shani-avx2",             512, 0, 0},        /* M SPR, E Ice Lake */
     {SHA256,     ANY,               "shani",                  0, 0, 0},          /* M Zen 1 */
     {SHA256,     ANY,               "avx512-128",             0, 0, 0},          /* M Skylake-SP */
     {SHA2,       ANY,               "avx2",                   0, 0, 0},          /* M Skylake-SP, Zen 1 */
@@ -117,19 +127,22 @@ static const struct rule many_addresses[] = {
     {SHA512,     SKYLAKE_SP,        "avx512",                 LONG_CALL, 6, 0},  /* M */
     {SHA2,       SKYLAKE_SP,        "avx512-256",             0, 3, 0},          /* M */
     {SHA2,       SKYLAKE_SP,        "avx512-256",             8192, 2, 0},       /* M */
-    {SHA256,     ICE_LAKE,          "avx512",                 0, 10, 0},         /* E */
-    {SHA256,     ICE_LAKE,          "avx512-256",             0, 5, 0},          /* E */
+    {SHA256,     ICE_LAKE,          "avx512",                 0, 10, 0},         /* M SPR */
+    {SHA256,     ICE_LAKE,          "avx512-256",             0, 5, 0},          /* M SPR */
     {SHA256,     ZEN4,              "avx512",                 0, 14, 0},         /* E */
-    {SHA512,     ICE_LAKE | ZEN4,   "avx512",                 0, 5, 0},          /* E */
+    {SHA512,     ICE_LAKE | ZEN4,   "avx512",                 0, 5, 0},          /* M SPR, E Zen 4 */
     {SHA256,     ZEN5,              "avx512-32",              16384, 22, 0},     /* M */
     {SHA256,     ~INTEL & ~ZEN4,    "avx512-short-chain",     0, 7, 0},          /* M Zen 5 */
     {SHA512,     ~INTEL & ~ZEN4,    "avx512-short-chain",     0, 2, 0},          /* M Zen 5 */
     {SHA512,     ZEN4,              "avx512-256",             0, 2, 0},          /* E */
-    {SHA512,     ~SKYLAKE_SP,       "avx512-256",             0, 3, 0},          /* E */
+    {SHA512,     ~SKYLAKE_SP,       "avx512-256",             0, 3, 0},          /* M SPR */
+    {SHA512,     ICE_LAKE,          "avx512-256",             2048, 2, 0},       /* M SPR */
     {SHA256,     ZEN3,              "shani-3",                0, 5, 0},          /* M */
     {SHA256,     ZEN3 | ZEN5,       "shani-4",                0, 4, 0},          /* M */
+    {SHA256,     ICE_LAKE,          "shani",                  0, 4, 0},          /* M SPR */
     {SHA256,     ZEN3 | ZEN5,       "shani-3",                0, 3, 0},          /* M */
-    {SHA256,     ANY,               "shani",                  0, 2, 0},          /* M Zen 3, Zen 5 */
+    {SHA256,     ICE_LAKE,          "shani-3",                2048, 3, 0},       /* M SPR */
+    {SHA256,     ANY,               "shani",                  0, 2, 0},          /* M Zen 3, Zen 5, SPR */
     {SHA256,     ANY,               "avx2",                   0, 3, CPU_SHA256}, /* M Skylake-SP */
     {SHA512,     ~ZEN1,             "avx2",                   0, 3, 0},          /* M Skylake-SP, Zen 1 */
     {SHA256,     ANY,               "ssse3",                  0, 4, CPU_SHA256}, /* M Skylake-SP */

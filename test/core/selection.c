@@ -81,7 +81,7 @@ TEST(each_cpu_gets_its_back_ends)
 }
 
 #ifdef __x86_64__
-TEST(on_skylake_sp_each_aes_digest_has_its_own_choice)
+TEST(on_intel_each_aes_digest_has_its_own_choice)
 {
     static const enum algorithm_id ids[] = {ALGORITHM_AVON, ALGORITHM_HIROSE_DBL,
                                             ALGORITHM_LANE_STAR, ALGORITHM_HIROSE_DBL_16LANES,
@@ -89,6 +89,10 @@ TEST(on_skylake_sp_each_aes_digest_has_its_own_choice)
 
     assert_choice((struct cpu){SKYLAKE_SP, DESIGN_SKYLAKE_SP}, ids,
                   "aesni-avx aesni-avx aesni-avx512 aesni-avx512");
+    assert_choice((struct cpu){ICE_LAKE, DESIGN_ICE_LAKE}, ids,
+                  "vaes-avx512 vaes-avx512 vaes-vbmi vaes-avx512");
+    assert_choice((struct cpu){HASWELL, INTEL}, ids, "aesni-avx aesni-avx aesni-avx aesni-avx");
+    assert_choice((struct cpu){ALDER_LAKE, INTEL}, ids, "aesni-avx aesni-avx aesni vaes-avx2");
 }
 #endif
 
@@ -246,7 +250,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_cpu_gets_its_back_ends),
 #ifdef __x86_64__
-        cmocka_unit_test(on_skylake_sp_each_aes_digest_has_its_own_choice),
+        cmocka_unit_test(on_intel_each_aes_digest_has_its_own_choice),
 #endif
         cmocka_unit_test(any_cpu_gives_every_digest_kernels_that_run),
         cmocka_unit_test(on_skylake_sp_no_single_stream_and_no_short_call_uses_512_bits),
