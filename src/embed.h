@@ -36,7 +36,7 @@ uint32_t embed_parse_features(struct text *problem, const char *setting, const c
 /* Room for an algorithm. Copying the room copies the algorithm. */
 typedef union {
     void *alignment;
-    unsigned char bytes[512];
+    unsigned char bytes[576];
 } embed_room;
 
 static inline const aeshash_algorithm *embed_algorithm(const embed_room *room)

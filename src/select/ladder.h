@@ -6,7 +6,7 @@
 
 #include "kernel/kernel.h"
 
-enum { MAX_RUNGS = 5 };
+enum { MAX_RUNGS = 6 };
 
 struct rung {
     const struct kernel *kernel;

@@ -19,16 +19,17 @@ enum {
     /* AES-NI reaches only 16 registers. Given 32, gcc adds copies that slow these. */
     BEST_IN_16 = AVON | 1 << PRIMITIVE_HIROSE_DBL | 1 << PRIMITIVE_MDC2_AES128 |
                  1 << PRIMITIVE_PEYRIN_II | 1 << PRIMITIVE_SHRIMPTON_STAM,
-    /* These run Rijndael-256 on several blocks at once, and so are bound by throughput. */
-    SEVERAL_WIDE = 1 << PRIMITIVE_LANE_STAR | 1 << PRIMITIVE_LUFFA_STAR,
-    WIDE = SEVERAL_WIDE | 1 << PRIMITIVE_DM_RIJNDAEL256 | 1 << PRIMITIVE_LP231 |
-           1 << PRIMITIVE_SHRIMPTON_STAM,
+    LANE_STAR = 1 << PRIMITIVE_LANE_STAR,
+    LUFFA_STAR = 1 << PRIMITIVE_LUFFA_STAR,
+    RIJNDAEL = LANE_STAR | LUFFA_STAR | 1 << PRIMITIVE_DM_RIJNDAEL256 | 1 << PRIMITIVE_LP231 |
+               1 << PRIMITIVE_SHRIMPTON_STAM,
 };
 
 enum {
     SKYLAKE_SP = 1 << DESIGN_SKYLAKE_SP,
     ICE_LAKE = 1 << DESIGN_ICE_LAKE,
-    INTEL = 1 << DESIGN_INTEL_WITHOUT_AVX512 | SKYLAKE_SP | ICE_LAKE,
+    OTHER_INTEL = 1 << DESIGN_INTEL_WITHOUT_AVX512 | ICE_LAKE,
+    INTEL = SKYLAKE_SP | OTHER_INTEL,
     ZEN1 = 1 << DESIGN_ZEN1,
     ZEN3 = 1 << DESIGN_ZEN3,
     ZEN4 = 1 << DESIGN_ZEN4,
@@ -40,14 +41,15 @@ enum { LONG_CALL = 64 << 10 };
 
 /* clang-format off */
 static const struct rule one_stream[] = {
-    /* One permutation shifts Rijndael-256's rows. On Intel, a blend and a shuffle end sooner. */
+    /* One permutation shifts Rijndael-256's rows. On Intel it pays only for several blocks. */
     {AES,        ZEN4 | ZEN5,       "vaes-vbmi",              0, 0, 0},          /* M Zen 4, Zen 5 */
-    {SEVERAL_WIDE, ICE_LAKE,        "vaes-vbmi",              0, 0, 0},          /* M SPR */
+    {LUFFA_STAR, ICE_LAKE,          "vaes-vbmi",              0, 0, 0},          /* M SPR */
+    {LANE_STAR,  ICE_LAKE,          "vaes-vbmi",              128, 0, 0},        /* M SPR */
     {AES,        ANY,               "vaes-avx512",            0, 0, 0},          /* M SPR */
 
     /* Intel's newer cores take three operations for AVX's blend, and one for SSE's. */
-    {WIDE,       INTEL & ~SKYLAKE_SP, "aesni-avx",            0, 0, CPU_VAES},   /* M Skylake-SP */
-    {WIDE,       INTEL & ~SKYLAKE_SP, "aesni",                0, 0, 0},          /* M SPR */
+    {RIJNDAEL,   OTHER_INTEL,       "aesni-avx",              0, 0, CPU_VAES},   /* M Skylake-SP */
+    {RIJNDAEL,   OTHER_INTEL,       "aesni",                  0, 0, 0},          /* M SPR */
 
     {BEST_IN_16, ANY,               "aesni-avx",              0, 0, 0},          /* M Skylake-SP */
     {AES,        ANY,               "aesni-avx512",           0, 0, 0},          /* M Skylake-SP */
@@ -128,7 +130,8 @@ static const struct rule many_addresses[] = {
     {SHA2,       SKYLAKE_SP,        "avx512-256",             0, 3, 0},          /* M */
     {SHA2,       SKYLAKE_SP,        "avx512-256",             8192, 2, 0},       /* M */
     {SHA256,     ICE_LAKE,          "avx512",                 0, 10, 0},         /* M SPR */
-    {SHA256,     ICE_LAKE,          "avx512-256",             0, 5, 0},          /* M SPR */
+    {SHA256,     ICE_LAKE,          "avx512-256",             0, 6, 0},          /* M SPR */
+    {SHA256,     ICE_LAKE,          "avx512-256",             8192, 5, 0},       /* E Ice Lake */
     {SHA256,     ZEN4,              "avx512",                 0, 14, 0},         /* E */
     {SHA512,     ICE_LAKE | ZEN4,   "avx512",                 0, 5, 0},          /* M SPR, E Zen 4 */
     {SHA256,     ZEN5,              "avx512-32",              16384, 22, 0},     /* M */

@@ -46,7 +46,7 @@
     "vaes-avx512 aesni-avx512 vaes-avx512",
     "sms-paired-avx512/paired-avx512 shani sms-paired-avx512/paired-avx512",
     "shani-avx512-128/shani avx512-256 avx512 avx512-256 avx512",
-    "avx512/avx512-256/shani/shani-3/shani avx512/avx512-256/avx512-256"},
+    "avx512/avx512-256/avx512-256/shani/shani-3/shani avx512/avx512-256/avx512-256"},
 {{ZEN1, DESIGN_ZEN1},
     "aesni-avx aesni-avx aesni-avx",
     "sms-avx-bmi2/single-avx-bmi2 shani sms-avx2/single-avx-bmi2",

@@ -90,7 +90,7 @@ TEST(on_intel_each_aes_digest_has_its_own_choice)
     assert_choice((struct cpu){SKYLAKE_SP, DESIGN_SKYLAKE_SP}, ids,
                   "aesni-avx aesni-avx aesni-avx512 aesni-avx512");
     assert_choice((struct cpu){ICE_LAKE, DESIGN_ICE_LAKE}, ids,
-                  "vaes-avx512 vaes-avx512 vaes-vbmi vaes-avx512");
+                  "vaes-avx512 vaes-avx512 vaes-vbmi/vaes-avx512 vaes-avx512");
     assert_choice((struct cpu){HASWELL, INTEL}, ids, "aesni-avx aesni-avx aesni-avx aesni-avx");
     assert_choice((struct cpu){ALDER_LAKE, INTEL}, ids, "aesni-avx aesni-avx aesni vaes-avx2");
 }
