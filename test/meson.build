@@ -82,6 +82,11 @@ if not meson.is_cross_build()
   subdir('sum')
 endif
 
+# The check of aeshash-config under the sanitizers needs this too.
+if not meson.is_cross_build()
+  kernel_fips = executable('kernel_fips', 'cli/kernel_fips.c', dependencies: libcrypto)
+endif
+
 # These run the machine's own programs, which cannot load a foreign or sanitized module.
 if not meson.is_cross_build() and get_option('b_sanitize') == 'none'
   subdir('cli')

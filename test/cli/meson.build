@@ -8,7 +8,6 @@ witness = shared_module(
     libcrypto.partial_dependency(compile_args: true, includes: true),
   ],
 )
-kernel_fips = executable('kernel_fips', 'kernel_fips.c', dependencies: libcrypto)
 hash_file = executable('hash_file', '../../examples/hash_file.c', dependencies: libcrypto)
 
 foreach name : ['activation', 'bench', 'config', 'examples', 'manual', 'openssl', 'python', 'scripts', 'signatures', 'tls']

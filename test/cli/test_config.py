@@ -157,7 +157,7 @@ default_properties = ?provider=aeshash
 
     def assert_fips(self, conf, expected="FIPS on, MD5 refused\n"):
         for key in ("openssl_conf", "nodejs_conf"):
-            self.assertEqual(self.run_command(BUILD / "test/cli/kernel_fips", conf, key), expected)
+            self.assertEqual(self.run_command(BUILD / "test/kernel_fips", conf, key), expected)
 
     def test_fips_mode_stays_on(self):
         late_query = with_providers("default = on") + "[a]\ndefault_properties = -x\n[b]\n[init]\n"

@@ -7,6 +7,9 @@ struct fake_core core;
 /* Keeps an allocation's size in front of it. */
 enum { PREFIX = 16, UNTOUCHED = 0xa5 };
 
+/* A context starts with a pointer that is no secret, padded to this size. */
+enum { CONTEXT_HEADER = 8 };
+
 static void *allocate(size_t size, const char *file, int line)
 {
     (void)file, (void)line;
@@ -31,7 +34,7 @@ static void release(void *memory, const char *file, int line)
     while (size > 0 && bytes[size - 1] == UNTOUCHED) {
         size--;
     }
-    for (size_t i = sizeof core.provider; i < size; i++) {
+    for (size_t i = CONTEXT_HEADER; i < size; i++) {
         core.nonzero_bytes_freed += bytes[i] != 0;
     }
     core.live_allocations--;
