@@ -75,13 +75,15 @@ TEST(any_interleaving_in_any_mode_gives_the_right_digests)
         }
         for (size_t mood = 0;; mood = random_below(12) ? mood : random_below(3)) {
             while (busy < threads && schedule_take(&schedule, &stints[busy])) {
-                run(&stints[busy++]);
+                busy++;
             }
             if (busy == 0) {
                 break;
             }
 
+            /* A stint runs as late as it can, so that using its results too soon shows. */
             struct stint *done = &stints[random_below((size_t)busy)];
+            run(done);
             hand_in(done, mood == 0 ? 0.03 : 0.0001, mood == 2 ? 0.03 : 0, mood ? 4096 : 0);
             *done = stints[--busy];
             modes |= 1U << schedule.disk.mode;
