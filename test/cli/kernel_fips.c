@@ -11,9 +11,11 @@
 static void run_modules(const CONF *conf, const char *init_key)
 {
     STACK_OF(CONF_VALUE) *init = NCONF_get_section(conf, NCONF_get_string(conf, NULL, init_key));
-    STACK_OF(CONF_VALUE) *waiting = sk_CONF_VALUE_dup(init);
+    STACK_OF(CONF_VALUE) *lines = sk_CONF_VALUE_dup(init);
 
-    for (CONF_VALUE *line = NULL; (line = sk_CONF_VALUE_shift(waiting));) {
+    for (int i = 0; i < sk_CONF_VALUE_num(lines); i++) {
+        CONF_VALUE *line = sk_CONF_VALUE_value(lines, i);
+
         sk_CONF_VALUE_zero(init);
         sk_CONF_VALUE_push(init, line);
         if (CONF_modules_load(conf, init_key, 0) <= 0) {
@@ -23,7 +25,13 @@ static void run_modules(const CONF *conf, const char *init_key)
             EVP_default_properties_enable_fips(NULL, 1);
         }
     }
-    sk_CONF_VALUE_free(waiting);
+
+    /* The section owns its lines. */
+    sk_CONF_VALUE_zero(init);
+    while (sk_CONF_VALUE_num(lines) > 0) {
+        sk_CONF_VALUE_push(init, sk_CONF_VALUE_shift(lines));
+    }
+    sk_CONF_VALUE_free(lines);
 }
 
 int main(int count, char *arguments[])
@@ -39,5 +47,6 @@ int main(int count, char *arguments[])
     printf("FIPS %s, MD5 %s\n", EVP_default_properties_is_fips_enabled(NULL) ? "on" : "off",
            md5 ? "works" : "refused");
     EVP_MD_free(md5);
+    NCONF_free(conf);
     return 0;
 }
