@@ -80,10 +80,8 @@ subdir('fuzz')
 if not meson.is_cross_build()
   subdir('files')
   subdir('sum')
-endif
 
-# The check of aeshash-config under the sanitizers needs this too.
-if not meson.is_cross_build()
+  # The check of aeshash-config under the sanitizers needs this too.
   kernel_fips = executable('kernel_fips', 'cli/kernel_fips.c', dependencies: libcrypto)
 endif
 
