@@ -218,7 +218,7 @@ class Machine:
         share: float = 1,
         bars: Optional[Mapping[Pair, float]] = None,
     ) -> Results:
-        """Times lone subjects and pairs in one process, in `share` of the time for one size.
+        """Times lone subjects and pairs side by side, in `share` of the time for one size.
 
         A pair is sampled for longer while its interval holds its bar.
         """

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from os import devnull, environ
 from typing import NamedTuple, Optional
@@ -17,6 +17,10 @@ LEAST_ROUNDS = 3
 
 # Of the time allowed. A race that stopped sooner might see only one passing state of the host.
 LEAST_SHARE = 0.25
+
+# In seconds. A program that starts more slowly serves several rounds, or starting would be most of
+# the race.
+QUICK_START = 0.05
 
 
 class Sample(NamedTuple):
@@ -100,8 +104,8 @@ def environment_with(changes: Optional[Mapping[str, str]]) -> dict[str, str]:
 
 
 @contextmanager
-def started(
-    command: Sequence[object], environment: Optional[Mapping[str, str]] = None
+def one_process(
+    command: Sequence[object], environment: Optional[Mapping[str, str]]
 ) -> Iterator[tuple[list[str], Sampler]]:
     """Starts a program, and gives its jobs' labels and the way to sample them.
 
@@ -127,3 +131,33 @@ def started(
         yield answer(), take
     if process.returncode != 0:
         sys.exit(f"{command[0]} failed")
+
+
+@contextmanager
+def started(
+    command: Sequence[object],
+    environment: Optional[Mapping[str, str]] = None,
+    now: Callable[[], float] = time.monotonic,
+) -> Iterator[tuple[list[str], Sampler]]:
+    """Like one_process(), but each round gets a new process if the program starts quickly.
+
+    An interval needs independent samples. Those of one process share its layout of memory, which
+    on Sapphire Rapids can set two copies of SHA2-512 7% apart on 64 bytes.
+    """
+    with ExitStack() as stack:
+
+        def restart() -> tuple[list[str], Sampler, float]:
+            began = now()
+            stack.close()
+            labels, sampler = stack.enter_context(one_process(command, environment))
+            return labels, sampler, now() + (now() - began - QUICK_START)
+
+        labels, sampler, expiry = restart()
+
+        def take(order: Sequence[int]) -> Sequence[Sample]:
+            nonlocal sampler, expiry
+            if now() >= expiry:
+                _, sampler, expiry = restart()
+            return sampler(order)
+
+        yield labels, take

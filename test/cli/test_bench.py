@@ -8,8 +8,10 @@ import shutil
 import subprocess
 import sys
 import unittest
+from collections import Counter
 from itertools import count
 from types import SimpleNamespace
+from unittest import mock
 
 from support import BUILD, ROOT, CommandTest
 
@@ -164,6 +166,26 @@ class StatisticsTest(unittest.TestCase):
         for jitter, bar, seconds in (0.001, 1.9, 500), (0.001, 2, 2000), (2, None, 2000):
             self.race(lambda job, now: 1, jitter, bar)
             self.assertAlmostEqual(self.now, seconds, delta=4)
+
+    def rounds_by_process(self, start_time):
+        """Of six rounds that take a second each. The program answers with its process id."""
+        program = ["sh", "-c", "echo job; while read -r _; do echo $$ 1; done"]
+        start, ids, self.now = race.one_process, [], 0
+
+        def start_slowly(*arguments):
+            self.now += start_time
+            return start(*arguments)
+
+        processes = race.started(program, now=lambda: self.now)
+        with mock.patch("race.one_process", start_slowly), processes as (_, take):
+            for _ in range(6):
+                ids.append(take([0])[0].run)
+                self.now += 1
+        return list(Counter(ids).values())
+
+    def test_each_round_has_its_own_process_unless_starting_is_slow(self):
+        self.assertEqual(self.rounds_by_process(0.01), 6 * [1])
+        self.assertEqual(self.rounds_by_process(3), [3, 3])
 
     def test_the_jobs_of_a_duel_are_neighbours(self):
         duels = [race.Duel(jobs) for jobs in [(0, 1), (2, 1), (3, 1), (1, 4), (5,), (4, 4)]]
