@@ -184,7 +184,7 @@ static struct job *new_job(const struct files_job *given, struct input input)
             .main = {.job = job, .algorithm = given->algorithm},
             .input = input,
             .prefix = given->prefix,
-            .choose_part_size = given->part_size,
+            .given_part_size = given->part_size,
             .has_file = true,
             .name = memcpy((char *)job->note + given->note_size, given->name, name_size),
             .memory = size + ALLOCATOR_OVERHEAD,

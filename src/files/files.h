@@ -55,13 +55,17 @@ struct files_job {
     size_t note_size;
 
     /*
-     * May be NULL. Chooses the part size of an algorithm of parts, once a file of known size is
-     * open. Any thread may call it, more than once, so it must be a pure function. 0 keeps the
-     * prefix's size or the default. A size that aeshash_parts_set() refuses, as it does after a
-     * key or a message in the prefix, gives the file the error EINVAL.
+     * For an algorithm of parts. If this is 0, the size is the prefix's, except that S3's default
+     * becomes files_default_part_size() of the file. A key or a message in the prefix has already
+     * fixed the size, so that is kept, and asking for another gives the file the error EINVAL.
      */
-    uint64_t (*part_size)(const void *note, uint64_t file_size);
+    uint64_t part_size;
 };
+
+enum { FILES_MOST_PARTS = 10000 }; /* S3's limit */
+
+/* 8 MiB, doubled until the file has at most FILES_MOST_PARTS parts, as the AWS CLI does. */
+uint64_t files_default_part_size(uint64_t file_size);
 
 /* A report lasts until the callback returns. */
 struct files_report {

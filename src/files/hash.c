@@ -19,16 +19,41 @@ static void expect_success(struct range *range, int error)
     }
 }
 
-/* Returns the library's error. */
+uint64_t files_default_part_size(uint64_t file_size)
+{
+    uint64_t size = AESHASH_PARTS_DEFAULT_SIZE;
+
+    while (size < AESHASH_PARTS_MAX_SIZE && size * FILES_MOST_PARTS < file_size) {
+        size *= 2;
+    }
+    return MIN(size, AESHASH_PARTS_MAX_SIZE);
+}
+
+/* This function and the next return the library's error. */
+static int set_part_size(const struct job *job)
+{
+    aeshash_context *context = job->main.context;
+    uint64_t size;
+
+    if (aeshash_parts_get(context, &size) != AESHASH_OK || size == job->given_part_size) {
+        return AESHASH_OK;
+    }
+    if (job->given_part_size) {
+        return aeshash_parts_set(context, job->given_part_size);
+    }
+    if (size == AESHASH_PARTS_DEFAULT_SIZE) {
+        /* After a key or a message this is refused, and the size stays. */
+        aeshash_parts_set(context, files_default_part_size(job->input.size));
+    }
+    return AESHASH_OK;
+}
+
 static int set_parameters(struct job *job)
 {
     aeshash_context *context = job->main.context;
-    const bool may_choose =
-        job->choose_part_size && job->input.has_size && aeshash_parts_inner(job->main.algorithm);
-    const uint64_t chosen = may_choose ? job->choose_part_size(job->note, job->input.size) : 0;
     int error = job->prefix ? aeshash_copy(context, job->prefix) : AESHASH_OK;
 
-    error = error || !chosen ? error : aeshash_parts_set(context, chosen);
+    error = error ? error : set_part_size(job);
     aeshash_set_poll(context, NULL, NULL); /* The prefix's poll must not run in other threads. */
     aeshash_parts_get(context, &job->part_size);
     aeshash_fsverity_get(context, &job->block_size, &(const void *){NULL}, &(size_t){0});
@@ -113,10 +138,14 @@ static void conclude(struct range *range, const uint8_t *digest)
     }
 }
 
-/* The piece of a range that is hashed alone has enough of fs-verity's blocks to fill the lanes. */
+/* The piece of a range that is hashed alone has enough blocks, or small parts, to fill the lanes.
+ */
 static size_t lone_piece_size(const struct range *range)
 {
-    return MAX(MIN(AESHASH_MAX_LANES * range->job->block_size, BUFFER_SIZE), LONE_PIECE);
+    const struct job *job = range->job;
+    const size_t unit = job->part_size < LEAST_CUT_PART ? (size_t)job->part_size : 0;
+
+    return MAX(MIN(AESHASH_MAX_LANES * MAX(job->block_size, unit), BUFFER_SIZE), LONE_PIECE);
 }
 
 /* The weight leaves room past the stated size, so that a single read shows the end. */

@@ -21,6 +21,7 @@ enum read_mode {
 enum {
     ROUND_SIZE = 512 * KIB, /* stays in the second-level cache until it is hashed */
     LANE_PIECE = 32 * KIB,
+    LEAST_CUT_PART = LANE_PIECE, /* A smaller part is not worth a read of its own. */
     MOST_IN_ROUND = 64,
     BUFFER_SIZE = MIB,
     LINE = 64, /* Each piece starts on a line of the cache. */

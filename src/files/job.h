@@ -70,7 +70,7 @@ struct job {
 
     /* Never change. */
     const aeshash_context *prefix;
-    uint64_t (*choose_part_size)(const void *note, uint64_t file_size);
+    uint64_t given_part_size; /* 0 if the caller gave none */
     bool has_file;
     bool is_pipe; /* or a terminal or the like, which only the owner opens and reads */
     const char *name;

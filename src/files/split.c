@@ -16,7 +16,8 @@ bool split_begin(struct job *job, int threads)
     const bool has_runs =
         aeshash_is_fsverity(main_range->algorithm) && threads > 1 && main_range->end >= 2 * MIB;
 
-    if (!(has_parts || has_runs) || !hash_begin(main_range)) {
+    if (!(has_parts || has_runs) || !hash_begin(main_range) ||
+        (has_parts && job->part_size < LEAST_CUT_PART)) {
         return false;
     }
 

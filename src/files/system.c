@@ -69,6 +69,20 @@ static long long quota_of(const char *cgroup, bool is_v1)
     return granted > 0 && period > 0 ? howmany(granted, period) : INT_MAX;
 }
 
+/* Finds version 1's controller of the CPU. It may share its line with others, in any order. */
+static const char *find_cpu_controller(const char *list)
+{
+    for (const char *name = list; (name = strstr(name, "cpu")); name++) {
+        const char *end = name + strcspn(name, ":/\n");
+
+        if (name > list && strchr(":,", name[-1]) && strchr(":,", name[strlen("cpu")]) &&
+            strncmp(end, ":/", 2) == 0) {
+            return name;
+        }
+    }
+    return NULL;
+}
+
 /* Climbs to the top of the mount, which in a container may be the only folder that exists. */
 int system_cpu_quota(const char *root)
 {
@@ -76,8 +90,7 @@ int system_cpu_quota(const char *root)
     long long least = INT_MAX;
 
     read_text(list, root, "proc/self/cgroup");
-    const char *v1 =
-        strstr(list, ":cpu:/") ? strstr(list, ":cpu:/") : strstr(list, ":cpu,cpuacct:/");
+    const char *v1 = find_cpu_controller(list);
     const char *line = v1 ? v1 : strstr(list, "0::/");
     const int top = snprintf(folder, PATH_MAX, "%s/sys/fs/cgroup%s", root, v1 ? "/cpu" : "");
 

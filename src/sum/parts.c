@@ -41,22 +41,13 @@ uint64_t count_parts(uint64_t file_size, uint64_t part_size)
     return file_size == 0 ? 1 : (file_size - 1) / part_size + 1;
 }
 
-uint64_t usual_part_size(uint64_t file_size)
-{
-    uint64_t size = AESHASH_PARTS_DEFAULT_SIZE;
-
-    while (count_parts(file_size, size) > MOST_PARTS && size < AESHASH_PARTS_MAX_SIZE) {
-        size *= 2;
-    }
-    return size < AESHASH_PARTS_MAX_SIZE ? size : AESHASH_PARTS_MAX_SIZE;
-}
-
 bool has_usual_part_size(const struct checksum *checksum)
 {
     const uint64_t size = checksum->method.part_size;
 
     return size == AESHASH_PARTS_DEFAULT_SIZE ||
-           (checksum->parts <= MOST_PARTS && size == usual_part_size(size * checksum->parts));
+           (checksum->parts <= MOST_PARTS &&
+            size == files_default_part_size(size * checksum->parts));
 }
 
 /* A tag that names no size stands for the default, but people also put it before S3's values. */
@@ -106,7 +97,7 @@ int guess_part_sizes(const struct checksum *expected, uint64_t chosen, uint64_t 
     guess(&guesses, expected->method.part_size);
     guess(&guesses, chosen);
     if (chosen == 0 && guesses.count == 0) {
-        guess(&guesses, usual_part_size(file_size)); /* boto3 and the AWS CLI */
+        guess(&guesses, files_default_part_size(file_size)); /* boto3 and the AWS CLI */
         guess(&guesses, CONSOLE_PART_SIZE);
         guess(&guesses, rclone_part_size(file_size)); /* and the SDKs for Go and JavaScript */
         guess(&guesses, 16 * MIB);                    /* minio-go */

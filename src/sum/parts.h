@@ -14,10 +14,7 @@ void append_part_size(struct string *text, uint64_t size);
 /* An empty file has one part. */
 uint64_t count_parts(uint64_t file_size, uint64_t part_size);
 
-/* The default, doubled until the file has no more parts than S3 allows, as the AWS CLI does. */
-uint64_t usual_part_size(uint64_t file_size);
-
-/* Whether usual_part_size() could have chosen the checksum's part size. */
+/* Whether files_default_part_size() could have chosen the checksum's part size. */
 bool has_usual_part_size(const struct checksum *checksum);
 
 /* Whether the checksum is one of S3's whose part size must be guessed. */

@@ -178,12 +178,6 @@ static const aeshash_context *prefix_for(struct method method)
     return run.prefixes[run.prefix_count++].context;
 }
 
-static uint64_t choose_part_size(const void *note, uint64_t file_size)
-{
-    (void)note;
-    return usual_part_size(file_size);
-}
-
 static void spare_typing(int descriptor)
 {
     if (isatty(descriptor)) {
@@ -201,7 +195,7 @@ void run_add_file(const char *name, const struct files_entry *entry, struct meth
         .prefix = prefix_for(method),
         .note = note,
         .note_size = note_size,
-        .part_size = has_parts && method.part_size == 0 ? choose_part_size : NULL,
+        .part_size = method.part_size,
     };
 
     run.used_s3 |= has_parts;

@@ -160,42 +160,22 @@ TEST(a_file_may_follow_a_key_or_a_prefix)
     }
 }
 
-static uint64_t divide_by_note(const void *note, uint64_t file_size)
-{
-    return file_size / *(const uint64_t *)note;
-}
-
-TEST(a_job_chooses_its_part_size_from_the_size_of_its_file)
+TEST(a_job_may_give_a_part_size)
 {
     enum { SIZE = 3000 };
-    static const uint64_t divisors[] = {2, SIZE + 1, 100};
+    static const uint64_t given[] = {SIZE / 2, 0, 30};
     aeshash_context *halves = with_part_size("s3-sha256", SIZE / 2);
-    struct files_job job = {.name = "file",
-                            .algorithm = algorithm_named("s3-sha256"),
-                            .note_size = sizeof divisors[0],
-                            .part_size = divide_by_note};
+    struct files_job job = {.name = "file", .algorithm = algorithm_named("s3-sha256")};
     struct files *engine = new_engine(2);
-    int ends[2];
 
     write_file("file", SIZE);
     for (int i = 0; i < 3; i++) {
-        job.note = &divisors[i];
+        job.part_size = given[i];
         assert_int_equal(files_add_path(engine, &job, AT_FDCWD), 0);
     }
-
-    /* A pipe has no size to choose from, and keeps the prefix's. */
-    assert_int_equal(pipe(ends), 0);
-    assert_int_equal(write(ends[1], content_of_size(SIZE), SIZE), SIZE);
-    close(ends[1]);
-    job.prefix = halves;
-    assert_int_equal(files_add_open(engine, &job, ends[0]), 0);
-    close(ends[0]);
     finish(engine);
-
-    for (int i = 0; i < 4; i += 3) {
-        assert_true(reports.all[i].size == SIZE && reports.all[i].part_size == SIZE / 2);
-        assert_digest_of_size(reports.all[i].digest, job.algorithm, halves, SIZE);
-    }
+    assert_true(reports.all[0].size == SIZE && reports.all[0].part_size == SIZE / 2);
+    assert_digest_of_size(reports.all[0].digest, job.algorithm, halves, SIZE);
     assert_int_equal(reports.all[1].part_size, AESHASH_PARTS_DEFAULT_SIZE);
     assert_digest_of_size(reports.all[1].digest, job.algorithm, NULL, SIZE);
     assert_int_equal(reports.all[2].error, EINVAL);
@@ -205,7 +185,7 @@ TEST(a_job_chooses_its_part_size_from_the_size_of_its_file)
 TEST(an_open_file_is_split_from_where_it_stands_and_left_at_its_end)
 {
     enum { SIZE = 70000, SKIPPED = 77 };
-    aeshash_context *parts = with_part_size("s3-sha512", 5000);
+    aeshash_context *parts = with_part_size("s3-sha512", 33000);
     const struct files_job job = {
         .name = "-", .algorithm = algorithm_named("s3-sha512"), .prefix = parts};
     const int file = open("file", O_RDWR | O_CREAT, 0600);
@@ -269,7 +249,7 @@ int main(void)
 #endif
         IN_SCRATCH(mixed_jobs_are_reported_in_their_order),
         IN_SCRATCH(a_file_may_follow_a_key_or_a_prefix),
-        IN_SCRATCH(a_job_chooses_its_part_size_from_the_size_of_its_file),
+        IN_SCRATCH(a_job_may_give_a_part_size),
         IN_SCRATCH(an_open_file_is_split_from_where_it_stands_and_left_at_its_end),
         IN_SCRATCH(a_pulse_can_give_up_at_any_point),
     };

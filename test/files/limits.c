@@ -191,6 +191,8 @@ TEST(a_quota_of_cgroups_version_1_counts_too)
     assert_int_equal(system_cpu_quota("."), INT_MAX);
     write_text("sys/fs/cgroup/cpu/job/cpu.cfs_quota_us", "200000\n");
     assert_int_equal(system_cpu_quota("."), 2);
+    write_text("proc/self/cgroup", "3:cpuset:/a,cpu\n2:cpuacct,cpu:/job\n0::/\n");
+    assert_int_equal(system_cpu_quota("."), 2);
 }
 
 int main(void)

@@ -199,7 +199,7 @@ TEST(large_files_that_have_begun_move_to_a_free_thread)
 
 TEST(ranges_that_wait_to_be_joined_are_bounded)
 {
-    aeshash_context *parts = with_part_size("s3-sha256", AESHASH_PARTS_MIN_SIZE);
+    aeshash_context *parts = with_part_size("s3-sha256", LEAST_CUT_PART);
     struct task stalled, task;
 
     write_sparse("large", 100 * MIB);
@@ -213,9 +213,51 @@ TEST(ranges_that_wait_to_be_joined_are_bounded)
         run(&task);
         complete(&task, 0.001, 0, 0);
     }
-    assert_in_range(dispatcher.progress.bytes, MIB, 4 * MIB);
+    assert_in_range(dispatcher.progress.bytes, 32 * MIB, 80 * MIB);
     stop();
     aeshash_free(parts);
+}
+
+/* Opens a file of S3's parts, and no more. */
+static const struct job *open_parts(off_t size, const aeshash_context *prefix, uint64_t given)
+{
+    struct task task;
+
+    write_sparse("file", size);
+    start(2);
+    add("file", "s3-sha256", prefix);
+    jobs[0]->given_part_size = given;
+    assert_true(dispatcher_take(&dispatcher, &task));
+    run(&task);
+    complete(&task, 0.001, 0, 0);
+    return jobs[0];
+}
+
+TEST(the_default_part_size_doubles_for_a_huge_file)
+{
+    const off_t limit = (off_t)FILES_MOST_PARTS * 8 * MIB;
+    aeshash_context *prefix = with_part_size("s3-sha256", 8 * MIB);
+
+    assert_int_equal(open_parts(limit, NULL, 0)->part_size, 8 * MIB);
+    stop();
+    assert_int_equal(open_parts(limit + 1, prefix, 0)->part_size, 16 * MIB);
+    stop();
+    assert_int_equal(open_parts(limit + 1, prefix, 8 * MIB)->part_size, 8 * MIB);
+    stop();
+    assert_int_equal(aeshash_set_key(prefix, "key", 3), AESHASH_OK);
+    assert_int_equal(open_parts(limit + 1, prefix, 0)->part_size, 8 * MIB);
+    assert_int_equal(jobs[0]->main.error, 0);
+    stop();
+    assert_true(files_default_part_size(UINT64_MAX) == AESHASH_PARTS_MAX_SIZE);
+    aeshash_free(prefix);
+}
+
+TEST(small_parts_share_their_reads)
+{
+    assert_int_equal(open_parts(MIB, NULL, LEAST_CUT_PART - 1)->main.state, RANGE_READY);
+    stop();
+    assert_int_equal(open_parts(MIB, NULL, LEAST_CUT_PART)->main.state, RANGE_SPLIT);
+    stop();
 }
 
 /* ---- Models of disks. Nothing is read: each task's ranges are only moved on. ---- */
@@ -415,6 +457,8 @@ int main(void)
         IN_SCRATCH(the_main_range_reads_again_what_a_cut_range_failed_to),
         IN_SCRATCH(large_files_that_have_begun_move_to_a_free_thread),
         IN_SCRATCH(ranges_that_wait_to_be_joined_are_bounded),
+        IN_SCRATCH(the_default_part_size_doubles_for_a_huge_file),
+        IN_SCRATCH(small_parts_share_their_reads),
         IN_SCRATCH(a_spinning_disk_is_read_at_its_own_speed),
         IN_SCRATCH(a_fast_disk_fills_the_lanes_and_only_small_files_are_prefetched),
         IN_SCRATCH(one_file_of_parts_fills_the_lanes),

@@ -5,15 +5,6 @@
 
 static const uint64_t mib = 1 << 20;
 
-TEST(the_default_doubles_past_ten_thousand_parts)
-{
-    assert_true(usual_part_size(0) == 8 * mib);
-    assert_true(usual_part_size(80000 * mib) == 8 * mib);
-    assert_true(usual_part_size(80000 * mib + 1) == 16 * mib);
-    assert_true(usual_part_size(5 * mib * mib) == 1024 * mib);
-    assert_true(usual_part_size(UINT64_MAX) == AESHASH_PARTS_MAX_SIZE);
-}
-
 static void expect_only_guess(uint64_t file_size, uint64_t part_size)
 {
     const struct checksum value = {.parts = count_parts(file_size, part_size)};
@@ -41,7 +32,6 @@ TEST(a_list_inherits_a_chosen_size_but_not_a_doubled_one)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_default_doubles_past_ten_thousand_parts),
         cmocka_unit_test(the_number_of_parts_picks_the_uploader),
         cmocka_unit_test(a_list_inherits_a_chosen_size_but_not_a_doubled_one),
     };
