@@ -1,5 +1,6 @@
 files_library = static_library(
   'files',
+  'access.c',
   'descriptors.c',
   'disk.c',
   'dispatcher.c',

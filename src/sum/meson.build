@@ -1,6 +1,5 @@
 sum_library = static_library(
   'sum',
-  'access.c',
   'algorithm.c',
   'audit.c',
   'belong.c',

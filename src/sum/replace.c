@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "sum/access.h"
+#include "files/access.h"
 #include "sum/place.h"
 
 #ifdef __APPLE__

@@ -1,4 +1,4 @@
-#include "sum/access.h"
+#include "files/access.h"
 
 #include <errno.h>
 #include <stdbool.h>
