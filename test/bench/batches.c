@@ -9,6 +9,7 @@
 
 #include "bench/baselines.h"
 #include "bench/catalogue.h"
+#include "bench/shared_library.h"
 #include "bench/subjects.h"
 #include "mode/batch.h"
 

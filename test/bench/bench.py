@@ -19,6 +19,7 @@ import package
 import page
 import policy
 import sha2_papers
+import switch
 from experiments import PAPER_SIZE, Experiments
 from machine import ROOT, Machine
 from sizes import print_sizes, print_table, start_csv
@@ -32,6 +33,7 @@ MODES = {
     "paper": ["size", "csv"],
     "update_docs": [],
     "goals": [],
+    "switch": [],
     "files": [],
     "python": [],
     "batches": ["digests"],
@@ -89,6 +91,7 @@ def argument_parser() -> argparse.ArgumentParser:
     mode("--paper", action="store_true", help="the papers' experiments, by default at 4K")
     mode("--batches", action="store_true", help="the library on four typical batches")
     mode("--many", action="store_true", help="the library on 1 to 33 messages at once")
+    mode("--switch", action="store_true", help="HMAC, HKDF and TLS, with the switch and without")
     mode("--goals", nargs="*", choices=goals.GROUPS, help="all or some groups of speed-goals.txt")
     mode("--files", nargs="*", choices=files.SETS, help="aeshashsum, on all or some sets of files")
     mode("--python", nargs="*", choices=package.GROUPS, help="all or some of the work in Python")
@@ -171,6 +174,8 @@ def main() -> None:
         many.print_tables(machine, names, options.size or many.SIZES, counts)
     elif options.goals is not None:
         goals.print_goals(machine, options.goals)
+    elif options.switch:
+        switch.print_table(machine)
     elif options.files is not None:
         files.print_sets(machine, options.files)
     elif options.python is not None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Optional
 
+import loading
 from interval import outcome
 from machine import KIB, MIB, ROOT, WITHOUT_SHA_NI, Machine, Pair, Subject
 from tables import Table, size_text
@@ -14,7 +15,7 @@ COLUMNS = {
     "Sapphire Rapids": "Sapphire",
     "Skylake-SP": "Skylake",
 }
-OPENSSL_4 = ROOT / "build-hosts/openssl-4/lib/libcrypto.so.4"
+OPENSSL_4 = ROOT / "build-hosts/openssl-4/lib/libssl.so.4"
 
 # What a setting changes in both sides of its row. The drop-ins are always on offer here.
 SETTINGS: Mapping[str, Mapping[str, Any]] = {
@@ -61,12 +62,15 @@ def subject_of(machine: Machine, text: str, setting: str) -> Optional[Subject]:
 def measure(machine: Machine, goals: Sequence[Goal]) -> dict[Goal, list[str]]:
     """Each goal's back end and outcome. Goals share a race if they can."""
     races: dict[tuple[int, bool], dict[Goal, Pair]] = {}
+    cells = {goal: ["-", *outcome(goal.least, None)] for goal in goals}
     for goal in goals:
         ours, peer = (subject_of(machine, text, goal.setting) for text in (goal.subject, goal.peer))
-        if ours and peer:
+        if ours and ours.source == "loading":
+            added, ratio = loading.race(machine, ours)
+            cells[goal] = [added, *outcome(goal.least, ratio)]
+        elif ours and peer:
             races.setdefault((goal.size, goal.setting == "peer-no-shani"), {})[goal] = ours, peer
 
-    cells = {goal: ["-", *outcome(goal.least, None)] for goal in goals}
     for (size, hides_sha_ni), pairs in races.items():
         share = max(1, len(pairs) / 5) + size / (256 * MIB)
         bars = {pair: goal.least for goal, pair in pairs.items()}
@@ -81,7 +85,7 @@ def print_goals(machine: Machine, groups: Sequence[str]) -> None:
     column = COLUMNS.get(machine.design, "other")
     goals = [goal for goal in read_goals(column) if goal.group in (groups or GROUPS)]
     rows = [
-        [goal.subject, goal.peer, goal.setting, size_text(goal.size), *cells]
+        [goal.subject, goal.peer, goal.setting, size_text(goal.size) if goal.size else "-", *cells]
         for goal, cells in measure(machine, goals).items()
     ]
     header = ["Subject", "Peer", "Setting", "Size", "Back end", f"Goal ({column})", "× peer"]

@@ -52,12 +52,21 @@ harness = static_library(
 )
 on_demand += {'link_with': harness}
 
+with_openssl = on_demand + {
+  'c_args': bench_flags,
+  'dependencies': [
+    core,
+    libcrypto,
+    dependency('libssl', required: false),
+    cc.find_library('dl', required: false),
+  ],
+}
 bench_digests = executable(
   'bench_digests',
-  ['batches.c', 'digests.c', 'pbkdf2.c', 'subjects.c'],
-  c_args: bench_flags,
-  kwargs: on_demand + {'dependencies': [core, libcrypto, cc.find_library('dl', required: false)]},
+  ['batches.c', 'digests.c', 'handshakes.c', 'keyed.c', 'openssl.c', 'subjects.c'],
+  kwargs: with_openssl,
 )
+executable('bench_first_use', ['first_use.c', 'openssl.c'], kwargs: with_openssl)
 
 foreach build : backend_builds
   if build[0] == 'aes_chains' and build[1] != 'portable'

@@ -30,6 +30,23 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
+static double paused_time;
+
+double read_clock(void)
+{
+    return now() - paused_time;
+}
+
+void pause_clock(void)
+{
+    paused_time -= now();
+}
+
+void resume_clock(void)
+{
+    paused_time += now();
+}
+
 static double lesser(double a, double b)
 {
     return a < b ? a : b;
@@ -78,11 +95,11 @@ static double run_for(const struct job *job, double seconds, double *fastest)
 
     do {
         const size_t times = (size_t)(BURST_TIME / *fastest) + 1;
-        const double start = now();
+        const double start = read_clock();
 
         job->run(job->argument, times);
         /* A coarse clock may not have moved. */
-        best = lesser(best, (now() - start + 1e-9) / (double)times);
+        best = lesser(best, (read_clock() - start + 1e-9) / (double)times);
         *fastest = lesser(*fastest, best);
     } while (now() < end);
     return best;

@@ -19,6 +19,11 @@ struct job {
  */
 void race(const struct job jobs[], size_t count);
 
+/* In seconds. A job pauses this clock for work that is not its subject's, such as a peer's. */
+double read_clock(void);
+void pause_clock(void);
+void resume_clock(void);
+
 /* Ends the program, naming what failed, unless `ok`. */
 static inline void require(bool ok, const char *what)
 {

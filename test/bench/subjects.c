@@ -1,6 +1,5 @@
 #include "bench/subjects.h"
 
-#include <dlfcn.h>
 #include <openssl/evp.h>
 #include <openssl/provider.h>
 #include <stdlib.h>
@@ -8,6 +7,7 @@
 
 #include "bench/baselines.h"
 #include "bench/catalogue.h"
+#include "bench/shared_library.h"
 #include "bytes.h"
 
 #define CONFIGURATION BUILD_FOLDER "/test/bench/bench.cnf"
@@ -166,18 +166,6 @@ static const char *plan_core(struct subject *subject, const char *name, const ch
     return planned_backend(plan, subject->message.chunk);
 }
 
-any_fn *find_function(const char *library, const char *name)
-{
-    void *handle = dlopen(strcmp(library, "-") == 0 ? NULL : library, RTLD_NOW);
-    const union {
-        void *object;
-        any_fn *function;
-    } address = {handle ? dlsym(handle, name) : NULL};
-
-    require(address.object, name);
-    return address.function;
-}
-
 struct job subject_job(const char *source, const char *name, const char *variant,
                        struct message message)
 {
@@ -209,6 +197,10 @@ struct job subject_job(const char *source, const char *name, const char *variant
         return (struct job){"-", run_load, subject};
     }
     free(subject);
-    const bool is_pbkdf2 = strstr(source, "pbkdf2") || strcmp(source, "compressions") == 0;
-    return (is_pbkdf2 ? pbkdf2_job : batch_job)(source, name, variant, message);
+
+    struct job job = keyed_job(source, name, variant, message);
+    if (!job.run) {
+        job = handshake_job(source, name, variant, message);
+    }
+    return job.run ? job : batch_job(source, name, variant, message);
 }

@@ -3,6 +3,7 @@
 #define AESHASH_BENCH_SUBJECTS_H
 
 #include <stdint.h>
+#include <string.h>
 
 #include "bench/race.h"
 
@@ -42,18 +43,39 @@ bool ipsec_hash(const void *const data[], const size_t sizes[], size_t count, ui
                 size_t digest_size);
 
 /*
- * PBKDF2, for a key of the message's size. The label is the provider that OpenSSL chose.
- *   pbkdf2           PKCS5_PBKDF2_HMAC() with `accelerate = yes`; the path of a libcrypto, or "-"
- *   openssl-pbkdf2   the same call with no configuration; likewise
- *   compressions     only the two blocks of each iteration, one by one, in our kernel for a stream
+ * The sources below run with `accelerate = yes`, or with no configuration if their name follows
+ * "openssl-". The name is a digest's, and the variant is the path of a libssl, or "-". The label is
+ * the provider that OpenSSL chose. For any other source, the job has no function.
  */
-job_fn pbkdf2_job;
+#define WITHOUT_SWITCH "openssl-"
 
-/* A function of the shared library at this path, or of this program for "-". */
-typedef void any_fn(void);
-any_fn *find_function(const char *library, const char *name);
+static inline bool uses_switch(const char *source)
+{
+    return strncmp(source, WITHOUT_SWITCH, strlen(WITHOUT_SWITCH)) != 0;
+}
 
-/* Likewise, for a function that is declared but need not be linked. */
-#define FROM(library, function) ((__typeof__(function) *)find_function(library, #function))
+static inline const char *work_of(const char *source)
+{
+    return uses_switch(source) ? source : source + strlen(WITHOUT_SWITCH);
+}
+
+/*
+ * The HMAC of the message, or a derived key of its size:
+ *   hmac           EVP_Q_mac()
+ *   hkdf           a fetch, a new context, an extraction and an expansion
+ *   tls13-kdf      a fetch, a new context and an expansion
+ *   pbkdf2         PKCS5_PBKDF2_HMAC(), with 10,000 iterations
+ *   short-pbkdf2   the same with one
+ *   compressions   only the two blocks of each of pbkdf2's iterations, in our kernel for a stream
+ */
+job_fn keyed_job;
+
+/*
+ * A server's side of a handshake, with a P-256 certificate, AES-GCM, and OpenSSL's default key
+ * exchange. There is no message.
+ *   tls13                          a full one
+ *   tls13-resumed, tls12-resumed   one that resumes by a ticket
+ */
+job_fn handshake_job;
 
 #endif

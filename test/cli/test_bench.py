@@ -117,6 +117,13 @@ class BenchTest(BenchCommandTest):
         offers = self.run_command("openssl", "list", "-kdf-algorithms", **environment)
         self.assertEqual((alone, accelerated == "aeshash"), ("default", "@ aeshash" in offers))
 
+    def test_the_switchs_goals_each_give_a_ratio(self):
+        """The program fails if a result differs from OpenSSL's, or a session is not resumed."""
+        groups = "hmac", "hkdf", "tls", "loading"
+        wanted = [g for g in goals.read_goals("Zen5") if g.group in groups and g.setting == "-"]
+        cells = goals.measure(Machine(BUILD, 0), wanted)
+        self.assertEqual({row[-1] for row in cells.values()}, {"too noisy"})
+
     def test_a_set_of_files_gives_its_row(self):
         self.assertRegex(
             self.bench("--files", "tiny"), r"\naeshashsum -j2 +sha256sum .* too noisy\n"
