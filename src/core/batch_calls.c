@@ -1,6 +1,6 @@
 /*
- * The calls that take whole messages, or many contexts. Each checks every argument before it
- * changes anything. Plain SHA-2 then goes to the lanes if that pays, and the rest one by one.
+ * The calls that take whole messages. Each checks every argument before it writes anything. Plain
+ * SHA-2 then goes to the lanes if that pays, and the rest one by one.
  */
 #include <stdlib.h>
 
@@ -11,81 +11,12 @@
 #include "mode/batch.h"
 #include "mode/many.h"
 
-static bool uses_lanes(const struct plan *plan, const struct messages *messages)
-{
-    return algorithm_is_plain_sha2(plan->algorithm) && batch_pays(plan, messages);
-}
-
 static int check_output(const struct plan *plan, size_t count, const void *out)
 {
     if (count > PTRDIFF_MAX / MAX_DIGEST_SIZE && count > PTRDIFF_MAX / plan->algorithm->size) {
         return AESHASH_ERROR_TOO_LONG;
     }
     return out || count == 0 ? AESHASH_OK : AESHASH_ERROR_NULL;
-}
-
-static int measure(struct messages *messages, const void *const data[], const size_t sizes[],
-                   size_t count)
-{
-    size_t longest = 0;
-    size_t total = 0;
-
-    if (count > 0 && (!data || !sizes)) {
-        return AESHASH_ERROR_NULL;
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!data[i] && sizes[i] > 0) {
-            return AESHASH_ERROR_NULL;
-        }
-        longest = sizes[i] > longest ? sizes[i] : longest;
-        total = __builtin_add_overflow(total, sizes[i], &total) ? SIZE_MAX : total;
-    }
-    *messages = (struct messages){
-        .count = count, .data = data, .sizes = sizes, .longest = longest, .total = total};
-    return longest > PTRDIFF_MAX ? AESHASH_ERROR_TOO_LONG : AESHASH_OK;
-}
-
-/* Requires: count > 0, and there are `size` bytes at `data`. */
-static int measure_packed(struct messages *messages, const uint8_t *data, size_t size,
-                          const uint64_t offsets[], size_t count)
-{
-    uint64_t longest = 0;
-
-    for (size_t i = 0; i < count; i++) {
-        if (offsets[i + 1] < offsets[i]) {
-            return AESHASH_ERROR_OFFSETS;
-        }
-        longest = offsets[i + 1] - offsets[i] > longest ? offsets[i + 1] - offsets[i] : longest;
-    }
-    *messages = (struct messages){.count = count,
-                                  .rows = data,
-                                  .offsets = offsets,
-                                  .longest = (size_t)longest,
-                                  .total = (size_t)(offsets[count] - offsets[0])};
-    return offsets[count] > size ? AESHASH_ERROR_OFFSETS : AESHASH_OK;
-}
-
-static struct messages rows_at(const uint8_t *rows, size_t size, size_t count)
-{
-    return (struct messages){.count = count, .rows = rows, .longest = size, .total = size * count};
-}
-
-/* `count` of the messages, from number `first` on. */
-static struct messages slice_of(const struct messages *all, size_t first, size_t count)
-{
-    struct messages slice = *all;
-
-    if (count == all->count) {
-        return slice;
-    }
-    if (all->sizes) {
-        measure(&slice, all->data + first, all->sizes + first, count);
-    } else if (all->offsets) {
-        measure_packed(&slice, all->rows, SIZE_MAX, all->offsets + first, count);
-    } else {
-        slice = rows_at(message_bytes(all, first), all->longest, count);
-    }
-    return slice;
 }
 
 /*
@@ -106,7 +37,7 @@ static NOINLINE int hash_in_slices(const aeshash_context *context, const struct 
         /* The last slice takes all the rest, since the policy gives a short one slower kernels. */
         count = messages->count - done < 2 * SLICE ? messages->count - done : SLICE;
 
-        const struct messages slice = slice_of(messages, done, count);
+        const struct messages slice = messages_slice(messages, done, count);
         batch_hash(plan, &prefix, &slice, out, poller.poll.function ? &poller : NULL);
         if (!poller_count(&poller, slice.count * MAX_PADDED_ENDING)) {
             wipe(out, slice.count * size); /* No inner digest may be left there. */
@@ -114,7 +45,7 @@ static NOINLINE int hash_in_slices(const aeshash_context *context, const struct 
         }
         if (context->keyed) {
             const struct prefix outer = hmac_outer_prefix(context);
-            const struct messages inner = rows_at(out, size, slice.count);
+            const struct messages inner = messages_in_rows(out, size, slice.count);
             batch_hash(plan, &outer, &inner, out, NULL);
         }
     }
@@ -163,7 +94,7 @@ INLINE int hash_messages(const struct plan *plan, const aeshash_context *context
 {
     const struct algorithm *algorithm = plan->algorithm;
     const uint64_t length = context ? context->length : 0;
-    const bool in_lanes = messages->count > 1 && uses_lanes(plan, messages);
+    const bool in_lanes = messages->count > 1 && batch_pays(plan, messages);
 
     if (messages->longest > MAX_MESSAGE_LENGTH - length) {
         return AESHASH_ERROR_TOO_LONG;
@@ -198,7 +129,7 @@ static int hash_many(const struct plan *plan, const aeshash_context *prefix,
     struct messages messages;
     int error = check_output(plan, count, out);
 
-    error = error ? error : measure(&messages, data, sizes, count);
+    error = error ? error : messages_measure_scattered(&messages, data, sizes, count);
     return error || count == 0 ? error : hash_messages(plan, prefix, &messages, out);
 }
 
@@ -212,22 +143,23 @@ static int hash_rows(const struct plan *plan, const aeshash_context *prefix, con
                      size_t size, size_t count, void *out)
 {
     const size_t digest_size = plan->algorithm->size;
-    struct messages rows = {.count = count, .rows = data ? data : "", .longest = size};
     const int error = check_output(plan, count, out);
+    size_t total = 0;
 
     if (error || count == 0) {
         return error;
     }
-    if (__builtin_mul_overflow(size, count, &rows.total) || rows.total > PTRDIFF_MAX) {
+    if (__builtin_mul_overflow(size, count, &total) || total > PTRDIFF_MAX) {
         return AESHASH_ERROR_TOO_LONG;
     }
-    if (!data && rows.total > 0) {
+    if (!data && total > 0) {
         return AESHASH_ERROR_NULL;
     }
-    if (overlap(data, rows.total, out, count * digest_size) &&
-        (out != data || size < digest_size)) {
+    if (overlap(data, total, out, count * digest_size) && (out != data || size < digest_size)) {
         return AESHASH_ERROR_OVERLAP;
     }
+
+    const struct messages rows = messages_in_rows(data ? data : "", size, count);
     return hash_messages(plan, prefix, &rows, out);
 }
 
@@ -252,7 +184,7 @@ static int hash_packed(const struct plan *plan, const aeshash_context *prefix, c
         overlap(offsets, (count + 1) * sizeof offsets[0], out, out_size)) {
         return AESHASH_ERROR_OVERLAP;
     }
-    error = measure_packed(&messages, data ? data : "", size, offsets, count);
+    error = messages_measure_packed(&messages, data ? data : "", size, offsets, count);
     return error ? error : hash_messages(plan, prefix, &messages, out);
 }
 
@@ -268,7 +200,7 @@ size_t aeshash_lanes(const aeshash_algorithm *algorithm)
 
 int aeshash_one(const aeshash_algorithm *algorithm, const void *data, size_t size, void *out)
 {
-    const struct messages one = rows_at(data ? data : "", size, 1);
+    const struct messages one = messages_in_rows(data ? data : "", size, 1);
 
     if (!algorithm || !out || (!data && size > 0)) {
         return AESHASH_ERROR_NULL;
@@ -324,97 +256,4 @@ int aeshash_packed_after(const aeshash_context *prefix, const void *data, size_t
     const int error = context_check_update(prefix, NULL, 0);
 
     return error ? error : hash_packed(prefix->plan, prefix, data, size, offsets, count, out);
-}
-
-/*
- * Whether each context can take its piece. With NULL for the pieces, whether each can be finished.
- */
-static int check_contexts(aeshash_context *const contexts[], size_t count,
-                          const struct messages *pieces)
-{
-    int error = contexts ? AESHASH_OK : AESHASH_ERROR_NULL;
-    size_t listed = 0;
-
-    while (!error && listed < count) {
-        aeshash_context *context = contexts[listed];
-
-        error = context_check_update(context, "", pieces ? pieces->sizes[listed] : 0);
-        if (error) {
-            break;
-        }
-        if (algorithm_of(context) != algorithm_of(contexts[0])) {
-            error = AESHASH_ERROR_OTHER_ALGORITHM;
-        } else if (context->listed) {
-            error = AESHASH_ERROR_OVERLAP;
-        } else {
-            context->listed = true;
-            listed++;
-        }
-    }
-    while (listed > 0) {
-        contexts[--listed]->listed = false;
-    }
-    return error;
-}
-
-static void wipe_stack_if_keyed(aeshash_context *const contexts[], size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (contexts[i]->keyed) {
-            wipe_batch_stack();
-            return;
-        }
-    }
-}
-
-int aeshash_update_many(aeshash_context *const contexts[], const void *const data[],
-                        const size_t sizes[], size_t count)
-{
-    struct messages pieces;
-
-    if (count == 0) {
-        return AESHASH_OK;
-    }
-
-    int error = measure(&pieces, data, sizes, count);
-    error = error ? error : check_contexts(contexts, count, &pieces);
-    if (error) {
-        return error;
-    }
-    if (uses_lanes(contexts[0]->plan, &pieces)) {
-        batch_absorb(contexts, &pieces);
-        for (size_t i = 0; i < count; i++) {
-            contexts[i]->length += sizes[i];
-        }
-    } else {
-        for (size_t i = 0; i < count; i++) {
-            context_absorb(contexts[i], data[i], sizes[i]);
-        }
-    }
-    wipe_stack_if_keyed(contexts, count);
-    return AESHASH_OK;
-}
-
-int aeshash_final_many(aeshash_context *const contexts[], size_t count, void *out)
-{
-    if (count == 0) {
-        return AESHASH_OK;
-    }
-
-    const int error = out ? check_contexts(contexts, count, NULL) : AESHASH_ERROR_NULL;
-    if (error) {
-        return error;
-    }
-    if (uses_lanes(contexts[0]->plan, &(struct messages){.count = count})) {
-        batch_finish(contexts, count, out);
-        for (size_t i = 0; i < count; i++) {
-            contexts[i]->finished = true;
-        }
-    } else {
-        for (size_t i = 0; i < count; i++) {
-            context_finish(contexts[i], (uint8_t *)out + i * algorithm_of(contexts[0])->size);
-        }
-    }
-    wipe_stack_if_keyed(contexts, count);
-    return AESHASH_OK;
 }

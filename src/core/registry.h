@@ -25,16 +25,7 @@ static inline bool algorithm_is_merkle(const struct algorithm *algorithm)
     return algorithm->mode->merkle != NULL;
 }
 
-/* Whether it is SHA-2 as the standard has it, under any name. */
-static inline bool algorithm_is_plain_sha2(const struct algorithm *algorithm)
-{
-    const enum primitive_id primitive = algorithm->primitive->id;
-
-    return algorithm->mode == &chain_mode &&
-           (primitive == PRIMITIVE_SHA256 || primitive == PRIMITIVE_SHA512);
-}
-
-/* Whether it is one of those under the standard's own names. */
+/* Whether it is plain SHA-2 under the standard's own names. */
 static inline bool algorithm_is_named_sha2(const struct algorithm *algorithm)
 {
     return algorithm->aliases != NULL;

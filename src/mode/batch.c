@@ -1,6 +1,7 @@
 #include "mode/batch.h"
 
 #include "mode/endings.h"
+#include "mode/scheduler.h"
 
 /* Sorting and padding cost about a block. A few short messages win that back only if alike. */
 enum { FEW_MESSAGES = 4, FEW_BYTES = 1024 };
@@ -9,11 +10,14 @@ bool batch_pays(const struct plan *plan, const struct messages *messages)
 {
     const size_t count = messages->count;
     const size_t total = messages->total;
-    const struct kernel *kernel = ladder_pick(&plan->ladders[SHAPE_MANY], total, count);
 
-    return kernel && count > 1 &&
-           (count >= FEW_MESSAGES || total >= FEW_BYTES ||
-            (count == kernel->width && total == count * messages->longest));
+    if (count < 2 || !algorithm_is_plain_sha2(plan->algorithm)) {
+        return false;
+    }
+
+    const struct kernel *kernel = ladder_pick(&plan->ladders[SHAPE_MANY], total, count);
+    return kernel && (count >= FEW_MESSAGES || total >= FEW_BYTES ||
+                      (count == kernel->width && total == count * messages->longest));
 }
 
 /* One call of batch_hash(). */
@@ -76,13 +80,15 @@ static bool are_whole_rows(const struct algorithm *algorithm, const struct prefi
     const struct primitive *primitive = algorithm->primitive;
     const size_t size = messages->longest;
 
-    return messages_are_rows(messages) && size > 0 && algorithm->size == primitive->state_size &&
+    return messages->layout == MESSAGES_ROWS && size > 0 &&
+           algorithm->size == primitive->state_size &&
            ((size | prefix->length) & (primitive->block_size - 1)) == 0 &&
            expanded_padding(primitive, prefix->length + size);
 }
 
-static void hash_whole_rows(const struct plan *plan, const struct prefix *prefix,
-                            const struct messages *messages, uint8_t *out, struct poller *poller)
+static NOINLINE void hash_whole_rows(const struct plan *plan, const struct prefix *prefix,
+                                     const struct messages *messages, uint8_t *out,
+                                     struct poller *poller)
 {
     const size_t width = many_fill(plan, messages->total, most_at_once(messages));
     const size_t digest_size = plan->algorithm->size;
@@ -108,16 +114,14 @@ static void hash_whole_rows(const struct plan *plan, const struct prefix *prefix
     }
 }
 
-void batch_hash(const struct plan *plan, const struct prefix *prefix,
-                const struct messages *messages, uint8_t *out, struct poller *poller)
+/* Out of line, so that whole rows do without this large frame. */
+static NOINLINE void hash_any_sizes(const struct plan *plan, const struct prefix *prefix,
+                                    const struct messages *messages, uint8_t *out,
+                                    struct poller *poller)
 {
     const struct primitive *primitive = plan->algorithm->primitive;
     struct batch batch;
 
-    if (are_whole_rows(plan->algorithm, prefix, messages)) {
-        hash_whole_rows(plan, prefix, messages, out, poller);
-        return;
-    }
     batch.algorithm = plan->algorithm;
     batch.prefix = prefix;
     batch.head_size = (size_t)prefix->length & (primitive->block_size - 1);
@@ -135,6 +139,16 @@ void batch_hash(const struct plan *plan, const struct prefix *prefix,
     }
     add_short(&batch, limit);
     endings_finish(&batch.endings);
+}
+
+void batch_hash(const struct plan *plan, const struct prefix *prefix,
+                const struct messages *messages, uint8_t *out, struct poller *poller)
+{
+    if (are_whole_rows(plan->algorithm, prefix, messages)) {
+        hash_whole_rows(plan, prefix, messages, out, poller);
+    } else {
+        hash_any_sizes(plan, prefix, messages, out, poller);
+    }
 }
 
 static size_t buffered_in(const aeshash_context *context)

@@ -3,9 +3,10 @@
 #define AESHASH_MODE_BATCH_H
 
 #include "mode/chain.h"
-#include "mode/scheduler.h"
+#include "mode/messages.h"
+#include "mode/poller.h"
 
-/* Whether a kernel for many messages pays, which depends only on their count and their sizes. */
+/* Whether the algorithm is plain SHA-2, and the messages' count and sizes repay a wide kernel. */
 bool batch_pays(const struct plan *plan, const struct messages *messages);
 
 /*

@@ -24,12 +24,17 @@ static void use_slots(struct endings *endings, size_t count)
     endings->used_slots = count > endings->used_slots ? count : endings->used_slots;
 }
 
+static uint8_t *state_in_slot(struct endings *endings, size_t slot, size_t group)
+{
+    return endings->slots[slot].states + group * (endings->block_size / 2);
+}
+
 void endings_add_copy(struct endings *endings, const uint8_t *state, struct ending ending,
                       uint8_t *digest)
 {
     const size_t number = ending_group_of(endings, ending.size);
     const size_t slot = endings->groups[number].streams.count;
-    uint8_t *copy = endings->slots[slot].states[number];
+    uint8_t *copy = state_in_slot(endings, slot, number);
 
     use_slots(endings, slot + 1);
     copy_as_stored(copy, state, endings->plan->algorithm->primitive->state_size);
@@ -64,7 +69,7 @@ static void end_together(struct endings *endings, size_t number, pad_fn *pad)
         group->endings, count);
     for (size_t i = 0; i < count; i++) {
         streams->blocks[i] = endings->slots[i].padded;
-        streams->to[i] = is_truncated ? endings->slots[i].states[number] : group->digests[i];
+        streams->to[i] = is_truncated ? state_in_slot(endings, i, number) : group->digests[i];
     }
     many_advance(endings->plan, streams);
     for (size_t i = 0; is_truncated && i < count; i++) {

@@ -32,7 +32,7 @@ struct endings {
     size_t used_slots;
     struct {
         _Alignas(CACHE_LINE) uint8_t padded[MAX_PADDED_ENDING + PAD_OVERRUN];
-        uint8_t states[ENDING_GROUPS][MAX_DIGEST_SIZE];
+        uint8_t states[MAX_PADDED_ENDING / 2]; /* Each group has one, of half a block. */
     } slots[MAX_STREAMS];
 };
 

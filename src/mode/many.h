@@ -3,7 +3,13 @@
 #define AESHASH_MODE_MANY_H
 
 #include "bytes.h"
-#include "mode/algorithm.h"
+#include "mode/stripes.h"
+
+/* A CPU's own prefetching falls behind so many streams, each of which soon jumps elsewhere. */
+enum { STREAMS_AHEAD = 512 };
+
+/* The most bytes in the states of many_width() streams. */
+enum { ALL_STATES_SIZE = MAX_LANES * MAX_DIGEST_SIZE };
 
 /* Streams that all take the same number of bytes, in whole blocks. */
 struct streams {
@@ -28,8 +34,9 @@ void many_advance(const struct plan *plan, struct streams *streams);
 static inline size_t many_width(const struct plan *plan, size_t call_size, size_t most)
 {
     const struct kernel *kernel = ladder_pick(&plan->ladders[SHAPE_MANY], call_size, most);
+    const size_t room = divide_by_power(ALL_STATES_SIZE, plan->algorithm->primitive->state_size);
 
-    return kernel ? least(kernel->width, most) : 1;
+    return kernel ? least(least(kernel->width, most), room) : 1;
 }
 
 /* The most streams, up to `most`, that leave no lane of that kernel idle. */

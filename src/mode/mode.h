@@ -125,4 +125,13 @@ struct mode {
 
 extern const struct mode chain_mode, lanes_mode, fsverity_mode, s3_mode, dropbox_mode;
 
+/* Whether the algorithm is SHA-2 as the standard has it, under any name. */
+static inline bool algorithm_is_plain_sha2(const struct algorithm *algorithm)
+{
+    const enum primitive_id primitive = algorithm->primitive->id;
+
+    return algorithm->mode == &chain_mode &&
+           (primitive == PRIMITIVE_SHA256 || primitive == PRIMITIVE_SHA512);
+}
+
 #endif

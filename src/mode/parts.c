@@ -3,7 +3,9 @@
  * Dropbox differ only in the sizes of part that they allow, and in the empty message.
  */
 #include "mode/chain.h"
-#include "mode/scheduler.h"
+#include "mode/many.h"
+#include "mode/messages.h"
+#include "mode/poller.h"
 
 enum { CHAIN_SIZE = MAX_DIGEST_SIZE + MAX_BLOCK_SIZE };
 
@@ -69,39 +71,60 @@ static void close_part(aeshash_context *context, uint64_t number, uint8_t *chain
     start_chain_at(chain, algorithm);
 }
 
-/* Whole parts that go through the lanes. `next` is the number of the next one to end. */
-struct whole_parts {
-    aeshash_context *context;
-    uint64_t part_size, next;
-};
-
-static void begin_whole_part(void *client, struct lane *lane)
+/*
+ * Hashes `count` whole parts in step, from part number `first` on, and returns the bytes taken. If
+ * the poller stops it, the first part stays open as far as it got, so the message always advances.
+ */
+static NOINLINE size_t absorb_in_lanes(aeshash_context *context, uint64_t first,
+                                       const uint8_t *input, size_t count, size_t call_size,
+                                       struct poller *poller)
 {
-    start_chain_at(lane->chain, ((struct whole_parts *)client)->context->plan->algorithm);
-    lane->buffered = 0;
+    const struct algorithm *algorithm = context->plan->algorithm;
+    const size_t state_size = algorithm->primitive->state_size;
+    struct parts *parts = MODE_MEMORY(context);
+    const size_t part_size = (size_t)parts->part_size;
+    const size_t in_blocks = part_size & ~(algorithm->primitive->block_size - 1);
+    _Alignas(32) uint8_t states[ALL_STATES_SIZE];
+    struct streams streams;
+    size_t done = 0;
+
+    streams.count = count;
+    streams.call_size = call_size;
+    streams.ahead = STREAMS_AHEAD;
+    streams.length = 0;
+    do {
+        streams.size = least(in_blocks - done, POLL_STEP);
+        for (size_t i = 0; i < count; i++) {
+            streams.to[i] = states + i * state_size;
+            streams.from[i] = done == 0 ? algorithm->iv : streams.to[i];
+            streams.blocks[i] = input + i * part_size + done;
+        }
+        many_advance(context->plan, &streams);
+        done += streams.size;
+    } while (done < in_blocks && poller_count(poller, count * streams.size));
+
+    if (done < in_blocks) {
+        memcpy(parts->open, states, state_size);
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            copy_as_stored(parts->open, states + i * state_size, state_size);
+            chain_absorb(context->plan, parts->open, done, input + i * part_size + done,
+                         part_size - done);
+            close_part(context, first + i, parts->open, part_size);
+        }
+        done = count * part_size;
+    }
+    wipe(states, count * state_size);
+    return done;
 }
 
-static void end_whole_part(void *client, struct lane *lane)
+/* How many whole parts to hash in step, of those in the last `left` bytes of a call. */
+static size_t lanes_for(const aeshash_context *context, size_t call_size, size_t left)
 {
-    struct whole_parts *whole = client;
+    const size_t part_size = (size_t)get_part_size(context);
+    const struct messages all = messages_in_rows(NULL, part_size, call_size / part_size);
 
-    chain_absorb(whole->context->plan, lane->chain, whole->part_size - lane->size, lane->bytes,
-                 lane->size);
-    close_part(whole->context, whole->next++, lane->chain, whole->part_size);
-}
-
-/* Returns how many bytes it took: those of the parts that ended before the poller stopped it. */
-static size_t absorb_whole_parts(aeshash_context *context, uint64_t first, const uint8_t *input,
-                                 size_t count, struct poller *poller)
-{
-    const size_t size = (size_t)get_part_size(context);
-    const struct messages rows = {
-        .count = count, .rows = input, .longest = size, .total = count * size};
-    struct whole_parts whole = {context, size, first};
-
-    schedule_run(&(struct lane_schedule){context->plan, &rows, 1, begin_whole_part, end_whole_part,
-                                         &whole, poller});
-    return (size_t)(whole.next - first) * size;
+    return many_width(context->plan, call_size, least(most_at_once(&all), left / part_size));
 }
 
 static size_t absorb_parts_polling(aeshash_context *context, const uint8_t *input, size_t size,
@@ -117,7 +140,9 @@ static size_t absorb_parts_polling(aeshash_context *context, const uint8_t *inpu
         const size_t left = size - done;
 
         if (filled == 0 && left / 2 >= part_size) {
-            taken = absorb_whole_parts(context, number, input + done, left / part_size, poller);
+            const size_t lanes = lanes_for(context, size, left);
+
+            taken = absorb_in_lanes(context, number, input + done, lanes, size, poller);
             continue;
         }
         taken = least(left, POLL_STEP);

@@ -3,10 +3,7 @@
 #include "mode/many.h"
 
 /* Messages are sorted this many at a time, so that a call allocates nothing. */
-enum { WINDOW = 256 };
-
-/* A CPU's own prefetching falls behind so many streams, each of which soon jumps elsewhere. */
-enum { AHEAD = 512 };
+enum { WINDOW = UINT8_MAX + 1 };
 
 struct scheduler {
     const struct lane_schedule *schedule;
@@ -14,7 +11,15 @@ struct scheduler {
     uint32_t all, busy; /* Each has a bit for a lane. */
     size_t used;        /* No lane from this number on has held a message. */
     struct lane lanes[MAX_STREAMS];
+
+    /* Each lane has room for a state, and for a buffer of twice that size. */
+    _Alignas(32) uint8_t chains[3 * ALL_STATES_SIZE];
 };
+
+static size_t chain_size(const struct scheduler *scheduler)
+{
+    return scheduler->state_size + scheduler->block_size;
+}
 
 static bool has_block(const struct scheduler *scheduler, const struct lane *lane)
 {
@@ -40,7 +45,7 @@ static void step(struct scheduler *scheduler)
     streams.count = count;
     streams.size = size &= ~(block_size - 1);
     streams.call_size = schedule->messages->total;
-    streams.ahead = AHEAD;
+    streams.ahead = STREAMS_AHEAD;
     streams.length = 0;
     many_advance(schedule->plan, &streams);
 
@@ -90,7 +95,7 @@ static void admit(struct scheduler *scheduler, size_t message)
     struct lane *lane = &scheduler->lanes[number];
     scheduler->used = (size_t)number < scheduler->used ? scheduler->used : (size_t)number + 1;
     lane->message = message;
-    lane->chain = lane->own_chain;
+    lane->chain = scheduler->chains + (size_t)number * chain_size(scheduler);
     lane->bytes = message_bytes(schedule->messages, message);
     lane->size = message_size(schedule->messages, message);
     schedule->begin(schedule->client, lane);
@@ -113,14 +118,16 @@ static size_t class_of(size_t size)
     return ((size_t)dropped << CLASS_BITS) + (size_t)(blocks >> dropped);
 }
 
-/* A counting sort, since comparisons would cost as much as hashing a few blocks. It is stable. */
-static void admit_longest_first(struct scheduler *scheduler, const size_t window[], size_t count)
+/*
+ * Lists the window's places by falling size. It is a stable counting sort, since comparisons would
+ * cost as much as hashing a few blocks. Out of line, its tables leave the stack before kernels run.
+ */
+static NOINLINE void sort_longest_first(const struct messages *messages, const size_t window[],
+                                        size_t count, uint8_t order[])
 {
-    const struct messages *messages = scheduler->schedule->messages;
     const size_t top = class_of(messages->longest);
     uint16_t places[CLASSES + 1];
     uint16_t ranks[WINDOW];
-    uint16_t order[WINDOW];
 
     memset(places, 0, (top + 2) * sizeof places[0]);
     for (size_t i = 0; i < count; i++) {
@@ -131,11 +138,7 @@ static void admit_longest_first(struct scheduler *scheduler, const size_t window
         places[rank] += places[rank - 1];
     }
     for (size_t i = 0; i < count; i++) {
-        order[places[ranks[i]]++] = (uint16_t)i;
-    }
-    for (size_t i = 0; i < count; i++) {
-        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): it is a permutation. */
-        admit(scheduler, window[order[i]]);
+        order[places[ranks[i]]++] = (uint8_t)i;
     }
 }
 
@@ -144,6 +147,7 @@ static void admit_between(struct scheduler *scheduler, size_t shortest, size_t l
 {
     const struct messages *messages = scheduler->schedule->messages;
     size_t window[WINDOW];
+    uint8_t order[WINDOW];
 
     for (size_t next = 0; shortest <= longest && next < messages->count;) {
         size_t count = 0;
@@ -152,7 +156,11 @@ static void admit_between(struct scheduler *scheduler, size_t shortest, size_t l
             window[count] = next;
             count += message_size(messages, next) - shortest <= longest - shortest;
         }
-        admit_longest_first(scheduler, window, count);
+        sort_longest_first(messages, window, count, order);
+        for (size_t i = 0; i < count; i++) {
+            /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): a permutation. */
+            admit(scheduler, window[order[i]]);
+        }
     }
 }
 
@@ -180,5 +188,5 @@ void schedule_run(const struct lane_schedule *schedule)
     while (scheduler.busy) {
         step(&scheduler);
     }
-    wipe(scheduler.lanes, scheduler.used * sizeof scheduler.lanes[0]);
+    wipe(scheduler.chains, scheduler.used * chain_size(&scheduler));
 }

@@ -51,6 +51,29 @@ TEST(a_stopped_update_can_go_on)
     }
 }
 
+static int always_stop(void *user)
+{
+    (void)user;
+    return 1;
+}
+
+TEST(long_parts_advance_under_a_poll_that_always_stops)
+{
+    const aeshash_algorithm *algorithm = found("s3-sha256");
+    aeshash_context *context = begun(algorithm, 0);
+
+    assert_ok(aeshash_parts_set(context, (1 << 20) + 1));
+    assert_ok(aeshash_rows_after(context, message, LENGTH, 1, expected));
+    assert_ok(aeshash_set_poll(context, always_stop, NULL));
+    for (size_t taken = 0; taken < LENGTH; taken = (size_t)aeshash_length(context)) {
+        aeshash_update(context, message + taken, LENGTH - taken);
+        assert_true(aeshash_length(context) > taken);
+    }
+    assert_ok(aeshash_final(context, out));
+    assert_memory_equal(out, expected, aeshash_size(algorithm));
+    aeshash_free(context);
+}
+
 static void check_rows(const aeshash_algorithm *algorithm, size_t size, size_t count)
 {
     struct polls polls = {0};
@@ -83,6 +106,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stopped_update_can_go_on),
+        cmocka_unit_test(long_parts_advance_under_a_poll_that_always_stops),
         cmocka_unit_test(a_batch_of_any_shape_can_be_stopped),
     };
 
