@@ -118,6 +118,22 @@ run_tests() {
     meson test --no-rebuild --print-errorlogs -C "$@"
 }
 
+# fetch_server FOLDER PACKAGE: unpacks a Debian package there, once, and installs only its libraries.
+# To install the package itself would start a service.
+fetch_server() {
+    local libraries
+    [[ -f $1/complete ]] && return
+    command -v apt-get >/dev/null || die "this needs Debian's package $2"
+    echo "Fetching $2" >&2
+    need_writable "$1"
+    as_root apt-get -qq update >&2 || echo "Going on with the package lists at hand." >&2
+    (cd "$1" && rm -f ./*.deb && quietly apt-get download "$2")
+    mapfile -t libraries < <(dpkg-deb --field "$1"/*.deb Depends | grep -oP '(^|, )\Klib[^ ,]+')
+    need_packages "${libraries[@]}"
+    dpkg-deb --extract "$1"/*.deb "$1"
+    touch "$1/complete"
+}
+
 # fetch_conda FOLDER PACKAGE...: installs conda-forge's packages there, once.
 fetch_conda() {
     [[ -f $1/complete ]] && return

@@ -118,32 +118,36 @@ class CommandTest(unittest.TestCase):
         }
 
     def witnessed(self):
-        """The digests that aeshash has computed since watched(), in hex."""
+        """The lines that witness.c has written since watched()."""
         return (self.folder / "witnessed").read_text().split()
 
-    def watched_pbkdf2(self):
-        """As watched(), with accelerate. Skips the test if aeshash leaves PBKDF2 to OpenSSL.
+    def watched_switch(self, *operations, digest="SHA2-256"):
+        """As watched(), with accelerate. Skips the test if OpenSSL keeps one of the operations.
 
-        The key sha2 makes every SHA-2 digest show in the record, including those that OpenSSL's
-        PBKDF2 would compute if aeshash passed a call on.
+        The key sha2 lets witness.c see the digests that OpenSSL asks for in a call that aeshash
+        has passed on.
         """
         status = self.run_command(CONFIG, "--check", BUILD / "aeshash-accelerate.cnf")
-        if not re.search("PBKDF2: computed by aeshash with SHA2-256,", status):
-            self.skipTest("aeshash leaves PBKDF2 with SHA-256 to OpenSSL on this CPU")
+        for operation in operations:
+            (line,) = re.findall(f"^{operation}: computed by .*", status, re.MULTILINE)
+            if digest not in line:
+                self.skipTest(f"aeshash leaves {operation} with {digest} to OpenSSL on this CPU")
         environment = self.watched("aeshash-accelerate.cnf")
         with environment["OPENSSL_CONF"].open("a") as conf:
             conf.write("sha2 = all\n")
         return environment
 
-    def derived(self):
-        """The keys that aeshash's PBKDF2 has given since watched_pbkdf2(), in hex.
+    def watched_pbkdf2(self):
+        return self.watched_switch("PBKDF2")
 
-        Fails if any took a SHA-2 digest through EVP, and so was computed by OpenSSL.
+    def derived(self, operation="PBKDF2"):
+        """The results of a KDF or of HMAC since watched_switch(), in hex.
+
+        Fails if aeshash passed any of those calls on.
         """
-        record = self.witnessed()
-        keys = [record[index + 1] for index, line in enumerate(record) if line == "derive"]
-        self.assertTrue(all(key.startswith("key:") for key in keys), "OpenSSL derived a key")
-        return [key[len("key:") :] for key in keys]
+        record = [line.rpartition(":")[::2] for line in self.witnessed()]
+        self.assertNotIn(f"passed-on:{operation}", dict(record).keys())
+        return [result for name, result in record if name == operation]
 
     def new_key(self, kind):
         size = {"RSA": "rsa_keygen_bits:2048", "EC": "ec_paramgen_curve:P-256"}[kind]
