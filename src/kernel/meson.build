@@ -118,8 +118,8 @@ if host_machine.cpu_family() == 'x86_64'
     ['single-ssse3', single, ['-mssse3'] + w128],
 
     ['sms-paired-avx512', sms, avx512 + w256 + paired],
-    ['sms-avx512', sms, avx512 + bmi2 + w512],
-    ['sms-avx512-short-chain', sms, avx512 + bmi2 + w512 + short_chain],
+    ['sms-avx512', sms, avx512 + bmi2 + w256],
+    ['sms-avx512-short-chain', sms, avx512 + bmi2 + w256 + short_chain],
     ['sms-avx2', sms, ['-mavx2'] + bmi2 + w256],
     ['sms-avx-bmi2', ['sha256_sms'], ['-mavx'] + bmi2 + w128],
     ['sms-avx', sms, ['-mavx'] + w128],

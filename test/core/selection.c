@@ -162,8 +162,7 @@ TEST(any_cpu_gives_every_digest_kernels_that_run)
 
 static bool uses_512_bits(const struct kernel *kernel)
 {
-    static const char *const wide[] = {"avx512", "avx512-32", "avx512-short-chain", "sms-avx512",
-                                       "sms-avx512-short-chain"};
+    static const char *const wide[] = {"avx512", "avx512-32", "avx512-short-chain"};
 
     for (int i = 0; kernel && i < COUNT_OF(wide); i++) {
         if (strcmp(kernel->backend, wide[i]) == 0) {

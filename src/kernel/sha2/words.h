@@ -134,15 +134,4 @@ INLINE void words_scatter(uint8_t *const streams[], const words in[], int count)
 }
 #endif
 
-/* Slices up to WIDTH consecutive blocks. If there are fewer, the last one fills the gap. */
-INLINE void words_load_blocks(words w[BLOCK_WORDS], const uint8_t *in, size_t count)
-{
-    const uint8_t *blocks[WIDTH];
-
-    UNROLLED (i, WIDTH) {
-        blocks[i] = in + ((size_t)i < count ? (size_t)i : count - 1) * SHA2_BLOCK_SIZE;
-    }
-    words_gather(w, BLOCK_WORDS, blocks, 0);
-}
-
 #endif
