@@ -12,6 +12,7 @@ files_library = static_library(
   'split.c',
   'system.c',
   'task.c',
+  'thread.c',
   'walk.c',
   c_args: '-D_GNU_SOURCE',
   dependencies: dependency('threads'),

@@ -1,12 +1,10 @@
 #include "files/pool.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-enum { STACK_SIZE = 512 * KIB }; /* The C libraries' defaults run from 128 KiB to 8 MiB. */
+#include "files/thread.h"
 
 struct worker {
     struct pool *pool;
@@ -84,30 +82,21 @@ static void *run_worker(void *argument)
     return NULL;
 }
 
-/* The thread inherits the mask, so that the program's handlers never run in it. */
 static bool start_worker(struct pool *pool)
 {
     struct worker *worker = aligned_alloc(_Alignof(struct worker), sizeof *worker);
-    bool has_started = false;
-    pthread_attr_t attributes;
-    sigset_t all, before;
 
-    if (worker && pthread_attr_init(&attributes) == 0) {
-        worker->pool = pool;
-        worker->next = pool->workers;
-        pthread_attr_setstacksize(&attributes, STACK_SIZE);
-        sigfillset(&all);
-        pthread_sigmask(SIG_SETMASK, &all, &before);
-        has_started = pthread_create(&worker->thread, &attributes, run_worker, worker) == 0;
-        pthread_sigmask(SIG_SETMASK, &before, NULL);
-        pthread_attr_destroy(&attributes);
+    if (!worker) {
+        return false;
     }
-    if (has_started) {
-        pool->workers = worker;
-    } else {
+    worker->pool = pool;
+    worker->next = pool->workers;
+    if (!thread_start(&worker->thread, run_worker, worker)) {
         free(worker);
+        return false;
     }
-    return has_started;
+    pool->workers = worker;
+    return true;
 }
 
 /* A run that needs no second thread is spared these calls. Returns whether one is still useful. */
@@ -146,16 +135,10 @@ void pool_recruit(struct pool *pool)
 
 void pool_take_part(struct pool *pool, const struct job *awaited, double timeout)
 {
-    struct timespec until;
-
     if (!work(pool, pool->buffer)) {
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_nsec += (long)(timeout * 1e9);
-        until.tv_sec += until.tv_nsec / 1000000000;
-        until.tv_nsec %= 1000000000;
         pool->awaited = awaited;
         pool->awake--;
-        pthread_cond_timedwait(&pool->wake_owner, &pool->lock, &until);
+        thread_wait(&pool->wake_owner, &pool->lock, timeout);
         wake_owner(pool);
     }
 }

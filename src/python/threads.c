@@ -1,18 +1,14 @@
 /* Shares the rows of one call among threads, which last no longer than the call. */
 #include "native.h"
 
-#include <signal.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "bytes.h"
 #include "files/files.h"
+#include "files/thread.h"
 
 /* Hashing this many bytes takes a few times as long as starting a thread. */
 #define BYTES_FOR_A_THREAD (512 << 10)
-
-/* musl's default would leave little room beside the library's frames. */
-#define STACK_SIZE (1 << 20)
 
 typedef struct {
     const row_job *job;
@@ -83,39 +79,23 @@ static void *run_worker(void *shared)
     return NULL;
 }
 
-/* Workers block every signal. If some cannot start, the call is only slower. */
+/* If some workers cannot start, the call is only slower. */
 static void start_workers(pool *all)
 {
-    pthread_attr_t attributes;
     all->workers = calloc(all->threads - 1, sizeof *all->workers);
-    if (all->workers == NULL || pthread_attr_init(&attributes) != 0) {
-        return;
-    }
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    sigset_t every;
-    sigset_t previous;
-    sigfillset(&every);
-    pthread_sigmask(SIG_SETMASK, &every, &previous);
-    while (all->started < all->threads - 1 &&
-           pthread_create(&all->workers[all->started], &attributes, run_worker, all) == 0) {
+    while (all->workers != NULL && all->started < all->threads - 1 &&
+           thread_start(&all->workers[all->started], run_worker, all)) {
         all->started++;
     }
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    pthread_attr_destroy(&attributes);
 }
 
 /* A worker's last row may be very long, so the owner still looks for signals while it waits. */
 static void await_workers(pool *all)
 {
-    enum { SECOND = 1000000000, WAIT = MILLISECONDS_BETWEEN_CHECKS * 1000000 };
     for (bool waiting = true; waiting && work_goes_on(all->current);) {
-        struct timespec until;
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_sec += (until.tv_nsec + WAIT) / SECOND;
-        until.tv_nsec = (until.tv_nsec + WAIT) % SECOND;
         pthread_mutex_lock(&all->lock);
         if (all->ended < all->started) {
-            pthread_cond_timedwait(&all->worker_ended, &all->lock, &until);
+            thread_wait(&all->worker_ended, &all->lock, MILLISECONDS_BETWEEN_CHECKS / 1e3);
         }
         waiting = all->ended < all->started;
         pthread_mutex_unlock(&all->lock);
