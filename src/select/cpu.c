@@ -67,8 +67,10 @@ static struct cpu reported_cpu(void)
     const unsigned name[] = {vendor.ebx, vendor.edx, vendor.ecx};
     const enum cpu_design design = cpu_x86_design((const char *)name, basic.eax, features);
 
-    return (struct cpu){
-        features, design == DESIGN_ZEN5 ? cpu_zen5_design(cpuid(0x8000001a, 0, true).eax) : design};
+    if (design == DESIGN_ZEN5 || design == DESIGN_ZEN6) {
+        return (struct cpu){features, cpu_design_by_width(design, cpuid(0x8000001a, 0, true).eax)};
+    }
+    return (struct cpu){features, design};
 }
 
 #elif defined(__aarch64__) && (defined(__linux__) || defined(__FreeBSD__))
@@ -145,6 +147,13 @@ static enum cpu_design intel_design(unsigned family, unsigned model, cpu_feature
     return features & CPU_VAES ? DESIGN_ICE_LAKE : DESIGN_UNKNOWN;
 }
 
+/* The models of family 0x1a that Linux's arch/x86/kernel/cpu/amd.c gives to Zen 6. */
+static bool is_zen6(unsigned model)
+{
+    return (model >= 0x50 && model <= 0x5f) || (model >= 0x80 && model <= 0xaf) ||
+           (model >= 0xc0 && model <= 0xcf) || (model >= 0xd8 && model <= 0xef);
+}
+
 static enum cpu_design amd_design(unsigned family, unsigned model)
 {
     switch (family) {
@@ -153,7 +162,7 @@ static enum cpu_design amd_design(unsigned family, unsigned model)
     case 0x19:
         return model < 0x10 || (model >= 0x20 && model < 0x60) ? DESIGN_ZEN3 : DESIGN_ZEN4;
     case 0x1a:
-        return DESIGN_ZEN5;
+        return is_zen6(model) ? DESIGN_ZEN6 : DESIGN_ZEN5;
     default:
         return DESIGN_UNKNOWN;
     }
@@ -174,11 +183,11 @@ enum cpu_design cpu_x86_design(const char vendor[12], uint32_t signature, cpu_fe
  * A hypervisor may hide the bit for 512 bits, which is newer than the leaf. So a core counts as
  * narrow only if it says that it is.
  */
-enum cpu_design cpu_zen5_design(uint32_t identifiers)
+enum cpu_design cpu_design_by_width(enum cpu_design design, uint32_t identifiers)
 {
     enum { FP256 = 1 << 2, FP512 = 1 << 3 };
 
-    return (identifiers & (FP256 | FP512)) == FP256 ? DESIGN_ZEN5_LAPTOP : DESIGN_ZEN5;
+    return (identifiers & (FP256 | FP512)) == FP256 ? DESIGN_ZEN5_LAPTOP : design;
 }
 
 cpu_features cpu_without(cpu_features features, cpu_features disabled)

@@ -15,7 +15,8 @@ enum cpu_design {
     DESIGN_ZEN3,
     DESIGN_ZEN4,
     DESIGN_ZEN5,
-    DESIGN_ZEN5_LAPTOP, /* any Zen 5 that runs 512 bits at half rate */
+    DESIGN_ZEN5_LAPTOP, /* any Zen 5 or 6 that runs 512 bits at half rate */
+    DESIGN_ZEN6,
     DESIGN_COUNT
 };
 
@@ -29,8 +30,8 @@ struct cpu cpu_detect(void);
 /* From CPUID's vendor string, and from the signature that its leaf 1 gives in EAX. */
 enum cpu_design cpu_x86_design(const char vendor[12], uint32_t signature, cpu_features features);
 
-/* Which Zen 5 this is, from the width of data path that CPUID's leaf 0x8000001A gives in EAX. */
-enum cpu_design cpu_zen5_design(uint32_t identifiers);
+/* Refines Zen 5 or 6 by the width of data path that CPUID's leaf 0x8000001A gives in EAX. */
+enum cpu_design cpu_design_by_width(enum cpu_design design, uint32_t identifiers);
 
 /* `features` less `disabled`, and less whatever depends on a feature that is then missing. */
 cpu_features cpu_without(cpu_features features, cpu_features disabled);

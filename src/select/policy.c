@@ -33,11 +33,12 @@ enum {
     ZEN1 = 1 << DESIGN_ZEN1,
     ZEN3 = 1 << DESIGN_ZEN3,
     ZEN4 = 1 << DESIGN_ZEN4,
-    ZEN5_WIDE = 1 << DESIGN_ZEN5,
+    ZEN6 = 1 << DESIGN_ZEN6, /* never measured: it takes Zen 5's rules, and each is E for it */
+    ZEN5_WIDE = 1 << DESIGN_ZEN5 | ZEN6,
     ZEN5_LAPTOP = 1 << DESIGN_ZEN5_LAPTOP, /* never measured: every rule is E for it */
     ZEN5 = ZEN5_WIDE | ZEN5_LAPTOP,
     HALF_RATE = ZEN4 | ZEN5_LAPTOP,  /* 512 bits take a port for two cycles */
-    FULL_RATE = ~INTEL & ~HALF_RATE, /* Zen 5, and any unknown design with AVX-512 */
+    FULL_RATE = ~INTEL & ~HALF_RATE, /* Zen 5 and 6, and any unknown design with AVX-512 */
 };
 
 /* On Skylake-SP, 512 bits slow the host's code for a millisecond. Only a long call repays that. */

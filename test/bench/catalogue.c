@@ -22,7 +22,8 @@ static const char *const design_names[DESIGN_COUNT] = {
     [DESIGN_ZEN3] = "Zen 3",
     [DESIGN_ZEN4] = "Zen 4",
     [DESIGN_ZEN5] = "Zen 5",
-    [DESIGN_ZEN5_LAPTOP] = "Laptop Zen 5",
+    [DESIGN_ZEN5_LAPTOP] = "Laptop Zen 5 or 6",
+    [DESIGN_ZEN6] = "Zen 6",
 };
 
 static const char *const shape_names[SHAPE_COUNT] = {

@@ -269,10 +269,19 @@ TEST(designs_are_known_by_their_signatures)
         assert_int_equal(cpu_x86_design(cpus[i].vendor, cpus[i].signature, cpus[i].features),
                          cpus[i].design);
     }
-    assert_int_equal(cpu_zen5_design(0x6), DESIGN_ZEN5_LAPTOP);
-    assert_int_equal(cpu_zen5_design(0xa), DESIGN_ZEN5);
-    assert_int_equal(cpu_zen5_design(0x2), DESIGN_ZEN5);
-    assert_int_equal(cpu_zen5_design(0), DESIGN_ZEN5);
+    assert_int_equal(cpu_design_by_width(DESIGN_ZEN5, 0x6), DESIGN_ZEN5_LAPTOP);
+    assert_int_equal(cpu_design_by_width(DESIGN_ZEN5, 0xa), DESIGN_ZEN5);
+    assert_int_equal(cpu_design_by_width(DESIGN_ZEN5, 0x2), DESIGN_ZEN5);
+    assert_int_equal(cpu_design_by_width(DESIGN_ZEN6, 0), DESIGN_ZEN6);
+
+    /* Family 0x1a, with a digit for every eight models. */
+    for (uint32_t model = 0; model < 0x100; model++) {
+        const uint32_t signature = 0xb00f00 | (model & 0xf0) << 12 | (model & 0xf) << 4;
+        const bool is_zen6 = "55555555556655556666665566566655"[model / 8] == '6';
+
+        assert_int_equal(cpu_x86_design("AuthenticAMD", signature, ICE_LAKE),
+                         is_zen6 ? DESIGN_ZEN6 : DESIGN_ZEN5);
+    }
 }
 
 TEST(disabling_a_feature_disables_its_dependants)
