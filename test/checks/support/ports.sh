@@ -37,7 +37,7 @@ cpu_family = '$family'
 cpu = '$family'
 endian = 'little'
 END
-    configure "$folder" --cross-file "$folder/cross.ini" -Dtests=disabled -Dwerror=true
+    configure "$folder" --cross-file "$folder/cross.ini" -Dwerror=true
 }
 
 # expect_one_export EXPORTS
