@@ -3,9 +3,16 @@
  * A new section is named only where the file names none, or one that something else uses.
  */
 #include <stdlib.h>
+#include <strings.h>
 
 #include "config.h"
 #include "settings.h"
+
+const char *const option_keys[OPTION_COUNT] = {
+    [OPTION_ACCELERATE] = ACCELERATE_KEY,
+    [OPTION_SHA2] = SHA2_KEY,
+    [OPTION_LEGACY_NAMES] = LEGACY_NAMES_KEY,
+};
 
 static void set(struct host_file *file, const char *section, const char *key, const char *value)
 {
@@ -16,13 +23,21 @@ static void set(struct host_file *file, const char *section, const char *key, co
     }
 }
 
-/* OpenSSL reads a value that is also a section's name as that section. aeshash ignores spaces. */
+/*
+ * OpenSSL reads a value that is also a section's name as that section. aeshash ignores spaces. The
+ * host's own spellings of the key get the value too, so that it holds whichever aeshash reads.
+ */
 static void set_setting(struct host_file *file, const char *section, const char *key,
                         const char *value)
 {
     char *padded = formatted("%s%s", value, NCONF_get_section(file->conf, value) ? " " : "");
 
     set(file, section, key, padded);
+    for (const struct line *line = first_in(file, section); line; line = next_in_section(line)) {
+        if (strcasecmp(line->key, key) == 0) {
+            set(file, section, line->key, padded);
+        }
+    }
     free(padded);
 }
 
@@ -68,28 +83,29 @@ static void write_settings(struct host_file *file, const char *section, const st
 {
     set(file, section, "module", module_path);
     set(file, section, "activate", "1");
-    if (wishes->accelerate) {
-        set_setting(file, section, ACCELERATE_KEY, "yes");
-    }
-    if (wishes->sha2) {
-        set_setting(file, section, SHA2_KEY, wishes->sha2);
-    }
-    if (wishes->legacy_names) {
-        set_setting(file, section, LEGACY_NAMES_KEY, "yes");
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        if (wishes->values[i]) {
+            set_setting(file, section, option_keys[i], wishes->values[i]);
+        }
     }
 }
 
-/* Activating any provider drops the implicit default one, so a host that relies on it needs this.
- */
-static void keep_default(struct host_file *file, const char *init, const char *list)
+/* Activating any provider drops the implicit default one, on which such a host relies. */
+static bool activates_no_provider(const struct host_file *file, const char *init)
 {
     for (struct provider provider = {0}; next_provider(file, init, &provider);) {
         if (provider.activated && !equal(provider.name, "aeshash")) {
-            return;
+            return false;
         }
     }
-    set(file, name_new_section(file, list, "default", FOR_DEFAULT_PROVIDER)->value, "activate",
-        "1");
+    return true;
+}
+
+static void activate_default(struct host_file *file, const char *list)
+{
+    const char *section = name_new_section(file, list, "default", FOR_DEFAULT_PROVIDER)->value;
+
+    set(file, section, "activate", "1");
 }
 
 /*
@@ -114,6 +130,12 @@ static void precede_default(struct host_file *file, const char *init, const stru
 
 void add_aeshash(struct host_file *file, const struct wishes *wishes)
 {
+    if (!named_sections_exist(file)) {
+        exit(EXIT_FAILURE);
+    }
+    refuse_fips_host(file);
+    queries_are_good(file); /* Added lines cannot take a query away, so the user must. */
+
     /* Node reads its own key alone. It must not start to obey the policy under the other. */
     for (int i = 0; i < INIT_KEY_COUNT; i++) {
         section_of_key(file, DEFAULT_SECTION, init_keys[i], FOR_INIT);
@@ -122,11 +144,26 @@ void add_aeshash(struct host_file *file, const struct wishes *wishes)
         const char *init = init_section(file, i);
 
         if (init) {
+            const bool needs_default = activates_no_provider(file, init);
             const struct line *entry = list_aeshash(file, init);
 
             write_settings(file, entry->value, wishes);
-            keep_default(file, init, entry->section);
+            if (needs_default) {
+                activate_default(file, entry->section);
+            }
             precede_default(file, init, entry);
+        }
+    }
+}
+
+void warn_of_other_settings(const struct host_file *file, const struct wishes *wishes)
+{
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        const struct line *line = find_setting(file, option_keys[i]);
+
+        if (line && !wishes->values[i]) {
+            note("warning: %s = %s stays in force, because %s or a file that it includes says so",
+                 line->key, line->value, file->path);
         }
     }
 }

@@ -1,34 +1,67 @@
 /* Finds the mistakes on which OpenSSL is silent. */
+#include <ctype.h>
 #include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/provider.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "config.h"
 #include "settings.h"
 
-static bool is_among(const char *key, const char *const names[])
-{
-    while (*names && !equal(key, *names)) {
-        names++;
-    }
-    return *names != NULL;
-}
-
 static bool is_openssls_key(const char *key)
 {
-    static const char *const keys[] = {"activate", "identity", "module", "soft_load", NULL};
-
-    return is_among(without_prefix(key), keys);
+    key = without_prefix(key);
+    return equal(key, "activate") || equal(key, "identity") || equal(key, "module") ||
+           equal(key, "soft_load");
 }
 
-static bool is_own_key(const char *key)
+/* The key of aeshash's that `key` is in any letter case, or NULL. */
+static const char *own_key_like(const char *key)
 {
-    static const char *const legacy_names[] = {LEGACY_NAMES_SPELLINGS, NULL};
+    static const char *const keys[] = {ACCELERATE_KEY, SHA2_KEY, CPU_DISABLE_KEY, LEGACY_NAMES_KEY};
 
-    return is_among(key, legacy_names) || strcasecmp(key, ACCELERATE_KEY) == 0 ||
-           strcasecmp(key, SHA2_KEY) == 0 || strcasecmp(key, CPU_DISABLE_KEY) == 0;
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        if (strcasecmp(key, keys[i]) == 0) {
+            return keys[i];
+        }
+    }
+    return NULL;
+}
+
+/* The provider asks OpenSSL for a key in lower case, in capitals and capitalised. */
+static bool is_spelt_as_asked_for(const char *key, const char *lower_case)
+{
+    bool is_capitals = true;
+
+    for (const char *at = key; *at; at++) {
+        is_capitals &= !islower((unsigned char)*at);
+    }
+    return is_capitals || equal(key + 1, lower_case + 1);
+}
+
+static bool setting_is_good(const struct host_file *file, const struct line *line)
+{
+    const char *key = own_key_like(line->key);
+    const struct line *first = find_setting(file, line->key);
+
+    if (!key) {
+        note("unknown key %s in [%s] (aeshash's keys: %s, %s, %s, %s)", line->key, line->section,
+             ACCELERATE_KEY, SHA2_KEY, CPU_DISABLE_KEY, LEGACY_NAMES_KEY);
+    } else if (!is_spelt_as_asked_for(line->key, key)) {
+        note("aeshash ignores %s in [%s], because of its letter case; write %s", line->key,
+             line->section, key);
+    } else if (NCONF_get_section(file->conf, line->value)) {
+        note("%s in [%s] is lost, because OpenSSL takes its value for the section [%s]", line->key,
+             line->section, line->value);
+    } else if (first && strcasecmp(first->value, line->value) != 0) {
+        note("%s and %s in [%s] disagree, and aeshash reads only one; delete the other", first->key,
+             line->key, line->section);
+    } else {
+        return true;
+    }
+    return false;
 }
 
 static bool settings_are_good(const struct host_file *file, const char *section)
@@ -36,15 +69,7 @@ static bool settings_are_good(const struct host_file *file, const char *section)
     bool good = true;
 
     for (const struct line *line = first_in(file, section); line; line = next_in_section(line)) {
-        if (!is_openssls_key(line->key) && !is_own_key(line->key)) {
-            note("unknown key %s in [%s] (aeshash's keys: %s, %s, %s, %s)", line->key, section,
-                 ACCELERATE_KEY, SHA2_KEY, CPU_DISABLE_KEY, LEGACY_NAMES_KEY);
-            good = false;
-        } else if (is_own_key(line->key) && NCONF_get_section(file->conf, line->value)) {
-            note("%s in [%s] is lost, because OpenSSL takes its value for the section [%s]",
-                 line->key, section, line->value);
-            good = false;
-        }
+        good &= is_openssls_key(line->key) || setting_is_good(file, line);
     }
     return good;
 }
@@ -70,26 +95,6 @@ static void explain_absence(const struct provider *absent, bool stopped)
         OSSL_PROVIDER_unload(provider);
     }
     OSSL_LIB_CTX_free(library);
-}
-
-bool modules_are_in_place(const struct host_file *file)
-{
-    bool good = true;
-
-    for (int i = 0; i < INIT_KEY_COUNT; i++) {
-        const char *init = init_section(file, i);
-
-        for (struct provider provider = {0}; next_provider(file, init, &provider);) {
-            if (is_displaced(file, &provider)) {
-                note("the provider %s shares [%s] with aeshash, and so loads aeshash's module in "
-                     "place of its own; delete that section's module line, then run aeshash-config "
-                     "again",
-                     provider.name, provider.entry->value);
-                good = false;
-            }
-        }
-    }
-    return good;
 }
 
 static bool providers_are_good(const struct host_file *file, bool stopped)
@@ -119,6 +124,9 @@ static bool aeshash_works(void)
         note("%s", EVP_default_properties_is_fips_enabled(NULL)
                        ? "FIPS mode shuts aeshash out; remove aeshash from this configuration"
                        : "default_properties shuts aeshash out");
+    } else if (kernel_is_in_fips_mode()) {
+        note("this host is in FIPS mode, and aeshash is not FIPS-validated; remove aeshash from "
+             "this configuration");
     } else if (!OSSL_PROVIDER_self_test(aeshash)) {
         note("%s", take_openssl_error());
     } else {
@@ -140,18 +148,54 @@ static bool host_works(void)
     return works;
 }
 
+/* Applies the file to this process. Returns false, and says why, if OpenSSL stops at an error. */
+static bool apply(const struct host_file *file)
+{
+    if (CONF_modules_load(file->conf, NULL, 0) > 0) {
+        return true;
+    }
+    note("%s", take_openssl_error());
+    note("OpenSSL stops at that error, and skips the providers and settings that follow");
+    return false;
+}
+
+bool programs_can_run(const struct host_file *file)
+{
+    return named_sections_exist(file) && apply(file) && host_works();
+}
+
+/*
+ * The block may make the section that a misspelt line of the host's names, and so hide that too.
+ * Lines that use the block's variables cannot be judged without it.
+ */
+static bool block_fits_host(const struct host_file *file)
+{
+    char *text = replace_blocks(file->path, file->text, "");
+    struct host_file host;
+    bool good = true;
+
+    if (parse_host_file(&host, file->path, text)) {
+        good = named_sections_exist(&host) && block_hides_nothing(file, &host);
+        free_host_file(&host);
+    }
+    free(text);
+    return good;
+}
+
 bool check_configuration(const struct host_file *file)
 {
-    const bool wants_fips = fips_mode_is_asked_for(file);
-    const bool stopped = CONF_modules_load(file->conf, NULL, 0) <= 0;
-
-    if (stopped) {
-        note("%s", take_openssl_error());
-        note("OpenSSL stops at that error, and skips the providers and settings that follow");
+    /* Root often runs the check, and must not load such a module either. */
+    if (!named_sections_exist(file) ||
+        (root_owns(file->path) && !only_root_can_replace_modules(file))) {
+        return false;
     }
-    print_status();
+    warn_of_unreadable_modules(file);
 
-    bool good = modules_are_in_place(file);
+    bool good = block_fits_host(file);
+    const bool wants_fips = fips_mode_is_asked_for(file);
+    const bool stopped = !apply(file);
+
+    print_status();
     good &= queries_are_good(file);
     good &= providers_are_good(file, stopped);
     /* The remaining checks guess at causes, and would blame lines that OpenSSL has not reached. */

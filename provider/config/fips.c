@@ -1,7 +1,7 @@
 /*
  * FIPS mode, which is fips=yes in the default property query. Some builds of OpenSSL set it from
  * the kernel's flag, with no line in any file, and a default_properties line then replaces it. So
- * aeshash-config writes no such line.
+ * aeshash-config writes no such line. Azure Linux's build sets no query, so only the flag tells.
  */
 #include <openssl/err.h>
 #include <openssl/evp.h>
@@ -14,9 +14,21 @@
 /* The start of the name of each section in which releases before 1.2.0 wrote a query. */
 #define EARLIER_SECTION "aeshash_algorithm_sect"
 
-/* Ubuntu's OpenSSL starts in FIPS mode. Red Hat's enters it once it has read a list of providers.
- */
-static bool kernel_asks_for_fips(void)
+bool kernel_is_in_fips_mode(void)
+{
+    BIO *flag = BIO_new_file("/proc/sys/crypto/fips_enabled", "r");
+    char digit = '0';
+
+    if (flag) {
+        BIO_read(flag, &digit, 1);
+    }
+    BIO_free(flag);
+    ERR_clear_error();
+    return digit != '0';
+}
+
+/* Ubuntu's OpenSSL starts in FIPS mode. Red Hat's enters it after reading a list of providers. */
+static bool openssl_sets_fips(void)
 {
     static const char empty_list[] = "openssl_conf = init\n[init]\nproviders = list\n[list]\n";
     OSSL_LIB_CTX *library = allocated(OSSL_LIB_CTX_new());
@@ -70,7 +82,7 @@ static const char *fips_section(const struct host_file *file, const char *init)
 
 bool fips_mode_is_asked_for(const struct host_file *file)
 {
-    return kernel_asks_for_fips() || fips_section(file, init_section(file, 0));
+    return openssl_sets_fips() || fips_section(file, init_section(file, 0));
 }
 
 /* With fips in place of default, a host needs no query to keep programs on validated code. */
@@ -89,7 +101,7 @@ static bool has_only_fips_provider(const struct host_file *file, const char *ini
 void refuse_fips_host(const struct host_file *file)
 {
 #define REFUSAL "aeshash is not FIPS-validated, so it can serve nothing here"
-    if (kernel_asks_for_fips()) {
+    if (kernel_is_in_fips_mode() || openssl_sets_fips()) {
         die("this host is in FIPS mode. " REFUSAL ", and on Ubuntu activating it would make every "
             "algorithm fail");
     }
@@ -153,7 +165,7 @@ bool queries_are_good(const struct host_file *file)
 
     for (const struct line *line = file->first; line; line = line->next) {
         if (strcasestr(line->value, "?provider=aeshash") && is_in_use(file, line)) {
-            const bool ours = strncmp(line->section, EARLIER_SECTION, strlen(EARLIER_SECTION)) == 0;
+            const bool ours = starts_with(line->section, EARLIER_SECTION);
 
             note("%s" QUERY_KEY " = %s in [%s]%s turns FIPS mode off wherever the kernel turns it "
                  "on; %s, then run aeshash-config again, which lists aeshash first instead",

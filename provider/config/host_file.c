@@ -1,34 +1,49 @@
-#include <errno.h>
 #include <openssl/crypto.h>
 #include <openssl/err.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "config.h"
 
-static CONF *parse(const char *path)
+/* Returns NULL, and sets `line`, if the text is malformed. Leaves OpenSSL's errors queued. */
+static CONF *parse(const char *text, long *line)
 {
-    struct stat file;
-    long line = 0;
-
-    if (stat(path, &file) != 0 || access(path, R_OK) != 0) {
-        die("%s: %s", path, strerror(errno));
-    }
-    if (S_ISDIR(file.st_mode)) {
-        die("%s: %s", path, strerror(EISDIR)); /* OpenSSL would read it as an empty file */
-    }
+    BIO *in = allocated(BIO_new_mem_buf(text, -1));
     CONF *conf = allocated(NCONF_new(NULL));
-    if (NCONF_load(conf, path, &line) <= 0) {
-        /* A missing .include leaves an error too, but does not stop the parser. */
-        const char *reason = ERR_reason_error_string(ERR_peek_last_error());
+    const bool parsed = NCONF_load_bio(conf, in, line) > 0;
+
+    BIO_free(in);
+    if (!parsed) {
         NCONF_free(conf);
-        die("%s: line %ld: %s", path, line, reason ? reason : "malformed");
-    }
-    if (ERR_peek_error() != 0) {
-        note("%s: OpenSSL skips an .include: %s", path, take_openssl_error());
+        return NULL;
     }
     return conf;
+}
+
+/* A missing .include leaves an error too, but does not stop the parser. */
+static CONF *parse_or_die(const char *path, const char *text)
+{
+    long line = 0;
+    CONF *conf = parse(text, &line);
+
+    if (!conf) {
+        const char *reason = ERR_reason_error_string(ERR_peek_last_error());
+
+        die("%s: line %ld: %s", path, line, reason ? reason : "malformed");
+    }
+    return conf;
+}
+
+void require_line_feeds(const char *path, const char *text)
+{
+    for (const char *at = text; (at = strchr(at, '\r'));) {
+        at += strspn(at, "\r");
+        if (*at && *at != '\n') {
+            die("%s: line %d ends in a carriage return alone (CR), which OpenSSL does not take for "
+                "a line's end; save the file with LF or CRLF",
+                path, line_number(text, at));
+        }
+    }
 }
 
 static struct line *append(struct host_file *file, const char *section, const char *key,
@@ -44,9 +59,9 @@ static struct line *append(struct host_file *file, const char *section, const ch
     return line;
 }
 
-struct host_file load_host_file(const char *path)
+static struct host_file list_lines(const char *path, const char *text, CONF *conf)
 {
-    struct host_file file = {.conf = parse(path)};
+    struct host_file file = {.path = path, .text = formatted("%s", text), .conf = conf};
     STACK_OF(OPENSSL_CSTRING) *sections = allocated(NCONF_get_section_names(file.conf));
 
     for (int i = 0; i < sk_OPENSSL_CSTRING_num(sections); i++) {
@@ -59,7 +74,56 @@ struct host_file load_host_file(const char *path)
         }
     }
     sk_OPENSSL_CSTRING_free(sections);
+    ERR_clear_error();
     return file;
+}
+
+bool parse_host_file(struct host_file *file, const char *path, const char *text)
+{
+    long line = 0;
+    CONF *conf = parse(text, &line);
+
+    ERR_clear_error();
+    if (conf) {
+        *file = list_lines(path, text, conf);
+    }
+    return conf != NULL;
+}
+
+struct host_file parsed_host_file(const char *path, const char *text)
+{
+    return list_lines(path, text, parse_or_die(path, text));
+}
+
+struct host_file load_host_file(const char *path, const char *text)
+{
+    require_line_feeds(path, text);
+
+    CONF *conf = parse_or_die(path, text);
+    if (ERR_peek_error() != 0) {
+        note("%s: OpenSSL skips an .include: %s", path, take_openssl_error());
+    }
+    return list_lines(path, text, conf);
+}
+
+struct host_file read_host_file(const char *path)
+{
+    char *text = read_file(path);
+    const struct host_file file = load_host_file(path, text);
+
+    free(text);
+    return file;
+}
+
+struct host_file without_block(const struct host_file *file)
+{
+    char *text = replace_blocks(file->path, file->text, "");
+    char *name = formatted("%s without aeshash-config's lines", file->path);
+    const struct host_file host = list_lines(file->path, text, parse_or_die(name, text));
+
+    free(name);
+    free(text);
+    return host;
 }
 
 void free_host_file(struct host_file *file)
@@ -74,6 +138,7 @@ void free_host_file(struct host_file *file)
         OPENSSL_free(line);
     }
     NCONF_free(file->conf);
+    free(file->text);
 }
 
 static const struct line *skip_to(const struct line *line, const char *section)

@@ -25,6 +25,22 @@ bool runs_module(const struct line *line, const char *module)
     return length > 0 && strncmp(module, line->key, length) == 0;
 }
 
+bool is_init(const struct host_file *file, const char *section)
+{
+    for (int i = 0; i < INIT_KEY_COUNT; i++) {
+        const char *init = init_section(file, i);
+        if (init && equal(init, section)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool names_a_list(const struct host_file *file, const struct line *line)
+{
+    return runs_module(line, PROVIDERS_MODULE) && is_init(file, line->section);
+}
+
 /* The first line that runs the module, from `line` on in its section; or NULL. */
 static const struct line *find_module(const struct line *line, const char *module)
 {
@@ -85,23 +101,54 @@ bool next_provider(const struct host_file *file, const char *init, struct provid
     return true;
 }
 
-/* A built-in provider is part of libcrypto, which ignores its `module` key. */
-static bool is_built_in(const char *provider)
+bool is_built_in(const char *provider)
 {
     return equal(provider, "default") || equal(provider, "base") || equal(provider, "null");
 }
 
-bool is_displaced(const struct host_file *file, const struct provider *provider)
+const char *aeshash_section(const struct host_file *file, int key)
 {
-    if (!provider->activated || !provider->module || !strstr(provider->module, "aeshash.") ||
-        equal(provider->name, "aeshash") || is_built_in(provider->name)) {
+    const char *init = init_section(file, key);
+    const char *section = NULL;
+
+    for (struct provider provider = {0}; next_provider(file, init, &provider);) {
+        section = equal(provider.name, "aeshash") ? provider.entry->value : section;
+    }
+    return section;
+}
+
+const struct line *find_setting(const struct host_file *file, const char *key)
+{
+    const struct line *line = first_in(file, aeshash_section(file, 0));
+
+    while (line && strcasecmp(line->key, key) != 0) {
+        line = next_in_section(line);
+    }
+    return line;
+}
+
+static bool names_a_section(const struct host_file *file, const struct line *line)
+{
+    if (line && !NCONF_get_section(file->conf, line->value)) {
+        note("%s = %s names a section that the file lacks, so OpenSSL applies none of its lines; "
+             "mend the spelling, or add [%s]",
+             line->key, line->value, line->value);
         return false;
     }
-    for (const struct line *line = file->first; line; line = line->next) {
-        if (!line->replaced && equal(line->value, provider->entry->value) &&
-            equal(without_prefix(line->key), "aeshash")) {
-            return true;
+    return true;
+}
+
+bool named_sections_exist(const struct host_file *file)
+{
+    bool good = true;
+
+    for (int i = 0; i < INIT_KEY_COUNT; i++) {
+        const char *init = init_section(file, i);
+
+        good &= !init || names_a_section(file, find_line(file, DEFAULT_SECTION, init_keys[i]));
+        for (const struct line *line = first_in(file, init); line; line = next_in_section(line)) {
+            good &= !runs_module(line, PROVIDERS_MODULE) || names_a_section(file, line);
         }
     }
-    return false;
+    return good;
 }

@@ -1,7 +1,6 @@
 /* Writes lines that OpenSSL's parser reads back as they were meant. */
 #include <ctype.h>
 #include <openssl/bio.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "config.h"
@@ -33,7 +32,7 @@ static void write_value(BIO *out, const char *value)
 {
     BIO_puts(out, isspace((unsigned char)*value) ? "\"\"" : "");
     write_escaped(out, value, is_plain_in_value);
-    BIO_puts(out, *value && isspace((unsigned char)value[strlen(value) - 1]) ? "\"\"\n" : "\n");
+    BIO_puts(out, *value && isspace((unsigned char)value[strlen(value) - 1]) ? "\"\"" : "");
 }
 
 /* Writes the added lines of a section, if `first` is the first of them. */
@@ -53,50 +52,37 @@ static void write_section(BIO *out, const struct host_file *file, const struct l
     for (; line; line = next_in_section(line)) {
         BIO_printf(out, "%s = ", line->key); /* The parser leaves a key's escapes in it. */
         write_value(out, line->value);
+        BIO_puts(out, "\n");
     }
 }
 
-/* A file may load alone but not when included, and programs would then lose all of it silently. */
-static void require_that_it_loads(const char *text, long size, const char *included)
+/* Frees `out`, and returns its text for the caller to free. */
+static char *take_text(BIO *out)
 {
-    BIO *in = allocated(BIO_new_mem_buf(text, (int)size));
-    CONF *conf = allocated(NCONF_new(NULL));
-    const bool loads = NCONF_load_bio(conf, in, NULL) > 0;
+    char *bytes = NULL;
+    const long size = BIO_get_mem_data(out, &bytes);
+    char *text = formatted("%.*s", (int)size, size > 0 ? bytes : "");
 
-    NCONF_free(conf);
-    BIO_free(in);
-    if (!loads) {
-        die("%s: OpenSSL cannot include this file; remove its byte order mark, or use --append",
-            included);
-    }
+    BIO_free(out);
+    return text;
 }
 
-void print_additions(const struct host_file *file, const char *included)
+char *escaped_value(const char *value)
 {
     BIO *out = allocated(BIO_new(BIO_s_mem()));
-    char *text = NULL;
 
-    if (included) {
-        BIO_puts(out, "# Written by aeshash-config. Write it again if the included file changes.\n"
-                      ".include ");
-        write_value(out, included);
-    } else {
-        /* The host's last line may lack its end, or ask to be continued. */
-        BIO_puts(out, "\n\n# Added by aeshash-config, from here to the end of its lines.\n"
-                      "# They override the providers above. To change those, delete these lines,\n"
-                      "# make the change, and run aeshash-config again.\n");
-    }
+    write_value(out, value);
+    return take_text(out);
+}
+
+char *added_lines(const struct host_file *file)
+{
+    BIO *out = allocated(BIO_new(BIO_s_mem()));
+
     for (const struct line *line = file->first; line; line = line->next) {
         if (line->added && !line->replaced) {
             write_section(out, file, line);
         }
     }
-    BIO_puts(out, included ? "" : "# End of aeshash-config's lines.\n");
-
-    const long size = BIO_get_mem_data(out, &text);
-    if (included) {
-        require_that_it_loads(text, size, included);
-    }
-    fwrite(text, 1, (size_t)size, stdout);
-    BIO_free(out);
+    return take_text(out);
 }

@@ -6,25 +6,9 @@
 
 #include "config.h"
 
-static bool is_init(const struct host_file *file, const char *section)
-{
-    for (int i = 0; i < INIT_KEY_COUNT; i++) {
-        const char *init = init_section(file, i);
-        if (init && equal(init, section)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool names(const struct line *line, const char *section)
 {
     return !line->replaced && equal(line->value, section);
-}
-
-static bool names_a_list(const struct host_file *file, const struct line *line)
-{
-    return runs_module(line, PROVIDERS_MODULE) && is_init(file, line->section);
 }
 
 /* Whether the entry is that provider's, in a list that only the init sections use. */
@@ -94,10 +78,10 @@ const struct line *name_new_section(struct host_file *file, const char *section,
                                     enum purpose purpose)
 {
     static const char *const usual_names[] = {
-        [FOR_INIT] = "aeshash_init",
-        [FOR_LIST] = "aeshash_provider_sect",
-        [FOR_DEFAULT_PROVIDER] = "aeshash_default_sect",
-        [FOR_AESHASH] = "aeshash_sect",
+        [FOR_INIT] = SECTION_PREFIX "init",
+        [FOR_LIST] = SECTION_PREFIX "provider_sect",
+        [FOR_DEFAULT_PROVIDER] = SECTION_PREFIX "default_sect",
+        [FOR_AESHASH] = SECTION_PREFIX "sect",
     };
     const char *usual = usual_names[purpose];
     char *other = is_shared(file, usual, purpose) ? unused_name(file, "", usual) : NULL;
@@ -110,7 +94,7 @@ const struct line *name_new_section(struct host_file *file, const char *section,
 /* Has `line` name a copy of its section, and returns the name of the copy. */
 static const char *copy_section(struct host_file *file, const struct line *line)
 {
-    char *name = unused_name(file, "aeshash_copy_of_", line->value);
+    char *name = unused_name(file, COPY_PREFIX, line->value);
 
     for (const struct line *original = first_in(file, line->value); original;
          original = next_in_section(original)) {

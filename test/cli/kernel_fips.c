@@ -1,7 +1,8 @@
 /*
  * Linked into aeshash-config, this makes stock OpenSSL act like a build that follows the kernel's
  * FIPS mode. AESHASH_TEST_FIPS says which: "ubuntu" sets fips=yes before any configuration is read,
- * and "redhat" at the end of the providers module.
+ * and "redhat" at the end of the providers module. "azure" sets no query, and only shows the
+ * kernel's flag, which is 0 for "off".
  */
 #include <dlfcn.h>
 #include <openssl/conf.h>
@@ -26,6 +27,14 @@ __attribute__((constructor)) static void start_default_context(void)
         OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL);
         EVP_default_properties_enable_fips(NULL, 1);
     }
+}
+
+BIO *BIO_new_file(const char *filename, const char *mode)
+{
+    if (strcmp(filename, "/proc/sys/crypto/fips_enabled") == 0) {
+        return BIO_new_mem_buf(stands_in_for("azure") ? "1\n" : "0\n", -1);
+    }
+    return REAL(BIO_new_file)(filename, mode);
 }
 
 /* Leaves one line at a time in the init section, to get control back after each module. */

@@ -10,8 +10,8 @@ witness = shared_module(
 )
 hash_file = executable('hash_file', '../../examples/hash_file.c', dependencies: libcrypto)
 
-foreach name : ['accelerate', 'activation', 'bench', 'config', 'examples', 'manual', 'openssl',
-                'python', 'scripts', 'signatures', 'tls']
+foreach name : ['accelerate', 'activation', 'bench', 'config', 'config_files', 'examples',
+                'manual', 'openssl', 'python', 'scripts', 'signatures', 'tls']
   test(
     name,
     python,

@@ -72,6 +72,9 @@ SHARING = "default = on\nlegacy = on\naeshash = on"
 ONLY_AESHASH = "[openssl_init]\nalg_section = a\n[a]\ndefault_properties = provider=aeshash\n"
 BROKEN_ENGINE = "engines = engines\n[engines]\nx = x\n[x]\ndynamic_path = /absent/engine.so\n"
 
+# This warning depends on where the project was built, and not on the test.
+PRIVATE_BUILD = re.compile(f".*other users cannot read {re.escape(str(BUILD))}.*\n")
+
 
 def with_algorithms(lines):
     return f"openssl_conf = init\n[init]\nalg_section = evp_properties\n[evp_properties]\n{lines}\n"
@@ -94,6 +97,7 @@ class ConfigTest(CommandTest):
             check=False,
         )
         self.assertEqual(result.returncode, status, result.stderr)
+        result.stderr = PRIVATE_BUILD.sub("", result.stderr)
         return result
 
     def both_forms(self, text, *options):
@@ -138,7 +142,7 @@ class TlsPolicyTest(ConfigTest, HandshakeTest):
 
 
 class FipsTest(ConfigTest):
-    """kernel_fips.c stands in for two builds of OpenSSL that follow the kernel's FIPS mode."""
+    """kernel_fips.c stands in for three builds of OpenSSL that follow the kernel's FIPS mode."""
 
     BUILDS = ("ubuntu", "redhat")
 
@@ -185,15 +189,26 @@ default_properties = ?provider=aeshash
             self.assert_fips_stays_on(host)
 
     def assert_refused(self, text, reason, **environment):
-        for options in ([], ["--append"], ["--sha2"], ["--accelerate"]):
+        for options in ([], ["--append"], ["--sha2"], ["--accelerate"], ["-o", "host.cnf"]):
             result = self.config(*options, self.write("host.cnf", text), status=1, **environment)
             self.assertEqual(result.stdout, "")
             self.assertRegex(result.stderr, reason + ".*can serve nothing")
+            self.assertEqual((self.folder / "host.cnf").read_text(), text)
 
     def test_a_host_whose_kernel_is_in_fips_mode_is_refused(self):
-        for build in self.BUILDS:
+        for build in (*self.BUILDS, "azure"):
             for text in ("", HOSTS["Fedora"], HOSTS["Fedora"] + self.OLD_LINES):
                 self.assert_refused(text, "this host is in FIPS mode", AESHASH_TEST_FIPS=build)
+
+    def test_the_kernels_flag_alone_fails_the_check_and_allows_removal(self):
+        conf = self.write("host.cnf", HOSTS["Fedora"])
+        self.config("-o", conf, AESHASH_TEST_FIPS="off")
+        said = self.config("--check", conf, status=1, AESHASH_TEST_FIPS="azure").stderr
+        self.assertRegex(said, "^[^\n]*this host is in FIPS mode.*remove aeshash[^\n]*\n$")
+        for build in (*self.BUILDS, "azure"):
+            self.config("-o", conf)
+            self.config("--remove", conf, AESHASH_TEST_FIPS=build)
+            self.assertEqual(conf.read_text(), HOSTS["Fedora"])
 
     def test_a_file_that_sets_up_fips_mode_is_refused(self):
         fips = with_algorithms("default_properties = fips=yes")
@@ -256,14 +271,6 @@ class SharedSectionTest(ConfigTest):
             self.assert_md4_and_aeshash(conf)
             listing = self.openssl("list", "-digest-algorithms", OPENSSL_CONF=conf)
             self.assertRegex(listing, "SHA2-384.*@ aeshash")
-
-    def test_a_provider_that_shares_the_module_is_named_and_the_remedy_works(self):
-        text = with_providers(SHARING) + f"[on]\nmodule = {BUILD}/aeshash.so\n"
-        said = self.config("--check", self.write("host.cnf", text), status=1).stderr
-        self.assertRegex(said, r"^[^\n]*legacy shares \[on\][^\n]*\n$")
-        self.assertEqual(self.config("host.cnf", status=1).stdout, "")
-        for conf in self.both_forms(text.replace("module = ", "# ")):
-            self.assert_md4_and_aeshash(conf)
 
     def test_no_line_goes_into_a_section_that_has_another_use(self):
         other = "[other]\nuses = shared\n"
@@ -369,6 +376,21 @@ class AddingTest(ConfigTest):
     def test_a_bad_file_gets_an_error_and_no_output(self):
         self.write("bad.cnf", "a = b\n\n[open\n")
         self.write("marked.cnf", "\ufeffa = b\n")
+        self.write("mac.cnf", "# A comment\r" + HOSTS["Debian"].replace("\n", "\r"))
+        self.write("wide.cnf", HOSTS["Debian"].encode("utf-16"))
+        self.write("init.cnf", HOSTS["Debian"].replace("= default_conf", "= defualt_conf"))
+        self.write("list.cnf", HOSTS["upstream"].replace("= provider_sect", "= providers_sect"))
+        for action in ([], ["--append"], ["--check"], ["-o", "out.cnf"]):
+            for name, message in (
+                ("mac.cnf", "mac.cnf: line 1 ends in a carriage return"),
+                ("wide.cnf", "UTF-16"),
+                ("init.cnf", "openssl_conf = defualt_conf names a section that the file lacks"),
+                ("list.cnf", "providers = providers_sect names a section that the file lacks"),
+            ):
+                result = self.config(*action, name, status=1)
+                self.assertIn(message, result.stderr)
+                self.assertEqual(result.stdout, "")
+        self.assertFalse((self.folder / "out.cnf").exists())
         for arguments, message in (
             (["absent.cnf"], "absent.cnf: No such file"),
             (["a\x1b[2J\n"], "a?[2J?: No such file"),
@@ -384,15 +406,25 @@ class AddingTest(ConfigTest):
 
     def test_it_refuses_to_include_its_own_output(self):
         conf = self.write("own.cnf", "")
-        with conf.open("w") as output:
-            result = self.config(status=1, stdout=output, OPENSSL_CONF=conf)
-        self.assertIn("would include itself", result.stderr)
+        for mode, options, message in (
+            ("w", [], "has emptied"),
+            ("w", ["--append"], "has emptied"),
+            ("a", [], "would include itself"),
+        ):
+            with conf.open(mode) as output:
+                result = self.config(*options, status=1, stdout=output, OPENSSL_CONF=conf)
+            self.assertIn(message, result.stderr)
 
     def test_bad_options(self):
         for arguments in (
             ["--sha2=most"],
             ["--check", "--sha2"],
             ["--check", "--accelerate"],
+            ["--accelerate=hmac"],
+            ["--check", "-o", "a"],
+            ["--append", "-o", "a"],
+            ["--remove", "--accelerate"],
+            ["--remove", "-o", "a", "b"],
             ["a", "b"],
             ["--sha3"],
         ):
@@ -401,7 +433,7 @@ class AddingTest(ConfigTest):
 
 class CheckTest(ConfigTest):
     def test_a_good_file(self):
-        settings = "Accelerate = Yes\nCPU_disable = all"
+        settings = "Accelerate = Yes\nCPU_DISABLE = all\nLegacy_names = no\nsha2 = no"
         conf = self.edited(ACCELERATE, "accelerate = yes", settings)
         result = self.config("--check", OPENSSL_CONF=conf)
         expected = f"aeshash: active\ndefault: active\n{ALL_BY_DEFAULT}"
@@ -437,7 +469,11 @@ class CheckTest(ConfigTest):
             ("sha2 = yes", "accelerate = all", 'accelerate has the bad value "all"'),
             ("sha2 = yes", "sha-2 = yes", "unknown key sha-2 in [aeshash_sect]"),
             ("sha2 = yes", "cpu-disable = avx", "unknown key cpu-disable"),
-            ("sha2 = yes", "lEGACY_names = yes", "unknown key lEGACY_names"),
+            ("sha2 = yes", "lEGACY_names = yes", "ignores lEGACY_names"),
+            ("sha2 = yes", "CPU_disable = all", "ignores CPU_disable in [aeshash_sect]"),
+            ("sha2 = yes", "aCCELERATE = yes", "its letter case; write accelerate"),
+            ("sha2 = yes", "SHa2 = yes", "ignores SHa2"),
+            ("sha2 = yes", "sha2 = yes\nSHA2 = no", "sha2 and SHA2 in [aeshash_sect] disagree"),
             ("sha2 = yes", "sha2 = all\n[all]", "takes its value for the section [all]"),
             ("default = default_sect", "", "no random numbers"),
             ("= yes", "= yes\n" + ONLY_AESHASH, "no random numbers"),

@@ -113,7 +113,8 @@ class ManualTest(CommandTest):
         self.run_markdown("docs/aeshashsum.md")
         self.run_man_page("aeshashsum.1")
 
-    def test_man_page(self):
+    def test_man_pages(self):
+        self.run_man_page("aeshash-config.1")
         self.run_man_page("OSSL_PROVIDER-aeshash.7.in")
 
     def run_man_page(self, name):
