@@ -4,7 +4,8 @@
 This shows how Python reaches the provider. To look after real files, use `aeshashsum --audit`, as
 "An archive's life" in docs/aeshashsum.md does.
 
-    export OPENSSL_CONF=$PWD/build/aeshash.cnf
+    build/aeshash-config -o with-aeshash.cnf
+    export OPENSSL_CONF=$PWD/with-aeshash.cnf
     examples/manifest.py write docs > docs.sha256-16lanes
     examples/manifest.py check docs < docs.sha256-16lanes
 
