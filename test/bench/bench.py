@@ -14,6 +14,7 @@ import batches
 import diffusion
 import goals
 import many
+import nginx
 import noise
 import package
 import page
@@ -34,6 +35,7 @@ MODES = {
     "update_docs": [],
     "goals": [],
     "switch": [],
+    "nginx": [],
     "files": [],
     "python": [],
     "batches": ["digests"],
@@ -92,6 +94,7 @@ def argument_parser() -> argparse.ArgumentParser:
     mode("--batches", action="store_true", help="the library on four typical batches")
     mode("--many", action="store_true", help="the library on 1 to 33 messages at once")
     mode("--switch", action="store_true", help="HMAC, HKDF and TLS, with the switch and without")
+    mode("--nginx", action="store_true", help="the CPU time of a connection to nginx on loopback")
     mode("--goals", nargs="*", choices=goals.GROUPS, help="all or some groups of speed-goals.txt")
     mode("--files", nargs="*", choices=files.SETS, help="aeshashsum, on all or some sets of files")
     mode("--python", nargs="*", choices=package.GROUPS, help="all or some of the work in Python")
@@ -176,6 +179,8 @@ def main() -> None:
         goals.print_goals(machine, options.goals)
     elif options.switch:
         switch.print_table(machine)
+    elif options.nginx:
+        nginx.print_table(machine)
     elif options.files is not None:
         files.print_sets(machine, options.files)
     elif options.python is not None:

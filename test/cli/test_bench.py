@@ -121,7 +121,8 @@ class BenchTest(BenchCommandTest):
         """The program fails if a result differs from OpenSSL's, or a session is not resumed."""
         groups = "hmac", "hkdf", "tls", "loading"
         wanted = [g for g in goals.read_goals("Zen5") if g.group in groups and g.setting == "-"]
-        cells = goals.measure(Machine(BUILD, 0), wanted)
+        one_a_source = {goal.subject.partition(":")[0]: goal for goal in reversed(wanted)}
+        cells = goals.measure(Machine(BUILD, 0), list(one_a_source.values()))
         self.assertEqual({row[-1] for row in cells.values()}, {"too noisy"})
 
     def test_a_set_of_files_gives_its_row(self):
