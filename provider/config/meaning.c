@@ -130,8 +130,7 @@ const struct line *find_setting(const struct host_file *file, const char *key)
 static bool names_a_section(const struct host_file *file, const struct line *line)
 {
     if (line && !NCONF_get_section(file->conf, line->value)) {
-        note("%s = %s names a section that the file lacks, so OpenSSL applies none of its lines; "
-             "mend the spelling, or add [%s]",
+        note("%s = %s names a section that the file lacks; mend the spelling, or add [%s]",
              line->key, line->value, line->value);
         return false;
     }

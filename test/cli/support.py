@@ -63,6 +63,11 @@ class CommandTest(unittest.TestCase):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
+    def skip_if_the_built_module_is_refused(self, errors):
+        """That happens if root runs the tests in a folder that another user owns or can write."""
+        if f"a user other than root can replace {BUILD}" in errors:
+            self.skipTest("root's files must not name a module that others can replace")
+
     def run_command(self, *command, succeeds=True, stdin="", **environment):
         """Runs in the scratch folder. Returns the output, or the errors if it is to fail."""
         result = subprocess.run(
@@ -76,6 +81,7 @@ class CommandTest(unittest.TestCase):
             timeout=300,
             check=False,
         )
+        self.skip_if_the_built_module_is_refused(result.stderr)
         self.assertEqual(result.returncode == 0, succeeds, result.stdout + result.stderr)
         return result.stdout if succeeds else result.stderr
 

@@ -96,6 +96,7 @@ class ConfigTest(CommandTest):
             text=True,
             check=False,
         )
+        self.skip_if_the_built_module_is_refused(result.stderr)
         self.assertEqual(result.returncode, status, result.stderr)
         result.stderr = PRIVATE_BUILD.sub("", result.stderr)
         return result
@@ -449,6 +450,10 @@ class CheckTest(ConfigTest):
             self.assertIn("accelerate = yes\n", conf.read_text())
             self.assertEqual(self.config("--check", conf).stdout, expected.stdout)
             self.assertEqual(self.config("--append", "--accelerate", conf).stdout, "")
+
+    def test_accelerate_can_be_kept_to_pbkdf2(self):
+        for conf in self.both_forms(HOSTS["upstream"], "--accelerate=pbkdf2"):
+            self.assertIn("accelerate = pbkdf2\n", conf.read_text())
 
     def test_a_drop_in_that_does_not_gain_gets_a_warning(self):
         result = self.config("--check", BUILD / "aeshash-sha2.cnf", AESHASH_CPU_DISABLE="all")
