@@ -17,6 +17,18 @@ bool succeeded(int error)
     return error == AESHASH_OK;
 }
 
+saved_exception save_exception(void)
+{
+    saved_exception saved;
+    PyErr_Fetch(&saved.type, &saved.value, &saved.traceback);
+    return saved;
+}
+
+void restore_exception(saved_exception saved)
+{
+    PyErr_Restore(saved.type, saved.value, saved.traceback);
+}
+
 void blame(const char *argument, Py_ssize_t index)
 {
     bool of_type = PyErr_ExceptionMatches(PyExc_TypeError);
@@ -59,17 +71,14 @@ static bool holds_objects(const char *format)
  */
 static bool hold_without_format(PyObject *object, Py_buffer *view, bool *of_objects)
 {
-    PyObject *type = NULL;
-    PyObject *refusal = NULL;
-    PyObject *traceback = NULL;
-    PyErr_Fetch(&type, &refusal, &traceback);
+    saved_exception refusal = save_exception();
     PyObject *dtype = PyObject_GetAttrString(object, "dtype");
     PyObject *answer = dtype == NULL ? NULL : PyObject_GetAttrString(dtype, "hasobject");
     bool answered = answer != NULL;
     *of_objects = answer != Py_False;
     Py_XDECREF(answer);
     Py_XDECREF(dtype);
-    PyErr_Restore(type, refusal, traceback);
+    restore_exception(refusal);
     if (!answered) {
         return false;
     }

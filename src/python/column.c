@@ -1,6 +1,13 @@
-/* The native half of column(): Arrow's chunks go in, and the buffers of one array come out. */
-#include "chunk.h"
+/*
+ * The native half of column(): Arrow's arrays go in, and one array of digests comes out.
+ *
+ * An encoded column has each entry hashed once, and the digests are copied to its rows. If it has
+ * more entries than rows, as a slice of a large dictionary has, each row's entry is hashed instead.
+ */
+#include "digests.h"
+#include "source.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "bytes.h"
@@ -8,186 +15,199 @@
 /* A group's digests become text while they are in the cache. Its count fills any lanes. */
 #define ROWS_IN_GROUP (12 * AESHASH_MAX_LANES)
 
-/* A column of digests. Each row has `width` bytes of data, and those of a null are zeros. */
+/* One thread's working memory, which is too large for a small stack. */
 typedef struct {
-    PyObject *validity_owner, *offsets_owner, *data_owner;
-    uint8_t *validity, *offsets, *data; /* The first two are NULL if the array needs none. */
-} digests;
+    const void *data[ROWS_IN_GROUP];
+    size_t sizes[ROWS_IN_GROUP];
+    size_t entries[ROWS_IN_GROUP];
+    decimal_text texts[ROWS_IN_GROUP];
+    uint8_t raw[ROWS_IN_GROUP * AESHASH_MAX_SIZE];
+} group;
+
+/* Why a row cannot be read. The library's errors are negative. */
+enum { BAD_VALUE = 1, BAD_INDEX, FAULT_COUNT };
 
 /* One call's state. It starts as zeros. */
 typedef struct {
     hasher how;
     int binary, threads;
-    size_t width;
-    chunk_list values, indices; /* With indices, the values are those of the dictionaries. */
-    digests of_values, of_indices;
-    atomic_size_t damaged_row;
+    source from;
+    digests *of_entries; /* NULL unless the entries are hashed first */
+    atomic_size_t bad_row[FAULT_COUNT];
 } column;
 
-/* ---- The output ---- */
+typedef struct pass pass;
 
-static bool allocate(digests *out, size_t rows, size_t width, bool has_nulls, bool has_offsets)
+/* Consecutive rows of one chunk, and where the first of them stands in the group. */
+typedef struct {
+    const chunk *array;
+    size_t row, count, place;
+} span;
+
+/* One pass over the rows or over the entries. Its functions return 0, a fault or an error. */
+struct pass {
+    column *call;
+    const chunk_list *input;
+    uint64_t bytes; /* about how many it hashes */
+    digests *out;
+    int (*read)(const pass *step, group *held, span rows);
+    int (*write)(const pass *step, group *held, size_t first, size_t count);
+};
+
+/* ---- Reading a span into the group ---- */
+
+static int check_count(const pass *step, span rows, size_t found, int fault)
 {
-    out->data_owner = new_output(rows, width, &out->data);
-    if (out->data_owner != NULL && has_nulls) {
-        out->validity_owner = new_output((rows + 7) / 8, 1, &out->validity);
+    if (found == rows.count) {
+        return AESHASH_OK;
     }
-    if (!PyErr_Occurred() && has_offsets) {
-        out->offsets_owner = new_output(rows + 1, sizeof(int64_t), &out->offsets);
-    }
-    if (out->offsets != NULL) {
-        memset(out->offsets, 0, sizeof(int64_t));
-    }
-    return !PyErr_Occurred();
+    step->call->bad_row[fault] = rows.array->first_row + rows.row + found;
+    return fault;
 }
 
-static void release(digests *out)
+static const chunk *entries_of(const pass *step, span rows)
 {
-    Py_XDECREF(out->validity_owner);
-    Py_XDECREF(out->offsets_owner);
-    Py_XDECREF(out->data_owner);
+    return &step->call->from.entries.chunks[rows.array->entries];
 }
 
-/* Makes rows valid, and writes the offsets at which they end. Requires: first % 8 == 0. */
-static void begin_rows(const digests *out, size_t width, size_t first, size_t count)
+static int read_own_values(const pass *step, group *held, span rows)
 {
-    uint8_t *offsets = out->offsets;
-    if (out->validity != NULL) {
-        memset(out->validity + first / 8, 0xff, (count + 7) / 8);
+    size_t found = read_values(rows.array, rows.row, rows.count, held->data + rows.place,
+                               held->sizes + rows.place, held->texts + rows.place);
+    return check_count(step, rows, found, BAD_VALUE);
+}
+
+/* The group gets each entry's number in the whole list of entries. */
+static int read_entry_numbers(const pass *step, group *held, span rows)
+{
+    const chunk *entries = entries_of(step, rows);
+    size_t *numbers = held->entries + rows.place;
+    size_t found = read_entries(rows.array, rows.row, rows.count, entries->length, numbers);
+    for (size_t i = 0, first = entries->first_row; first > 0 && i < found; i++) {
+        numbers[i] += numbers[i] == NULL_ENTRY ? 0 : first;
     }
-    for (size_t row = first + 1; offsets != NULL && row <= first + count; row++) {
-        int64_t end = (int64_t)(row * width);
-        memcpy(offsets + row * sizeof end, &end, sizeof end);
-    }
+    return check_count(step, rows, found, BAD_INDEX);
 }
 
-static void make_null(const digests *out, size_t width, size_t row)
+static int read_entry_values(const pass *step, group *held, span rows)
 {
-    out->validity[row / 8] &= (uint8_t) ~(1 << row % 8);
-    memset(out->data + row * width, 0, width);
-}
-
-/* ---- The rows of one thread ---- */
-
-static int report_damage(column *call, size_t row)
-{
-    call->damaged_row = row;
-    return AESHASH_ERROR_OFFSETS;
-}
-
-/* Moves on to the chunk that has this row. */
-static inline const chunk *advance(const chunk *array, size_t row)
-{
-    while (row - array->first_row >= array->length) {
-        array++;
-    }
-    return array;
-}
-
-/* A group may span chunks, so that short chunks fill the lanes too. */
-static int hash_group(column *call, size_t first, size_t count)
-{
-    const void *data[ROWS_IN_GROUP];
-    size_t sizes[ROWS_IN_GROUP];
-    uint8_t raw[ROWS_IN_GROUP * AESHASH_MAX_SIZE];
-    const digests *out = &call->of_values;
-    const chunk *first_array = find_chunk(&call->values, first);
-
-    const chunk *array = first_array;
-    for (size_t done = 0; done < count;) {
-        array = advance(array, first + done);
-        size_t row = first + done - array->first_row;
-        size_t wanted = least(count - done, array->length - row);
-        size_t found = read_values(array, row, wanted, data + done, sizes + done);
-        done += found;
-        if (found < wanted) {
-            return report_damage(call, first + done);
+    const chunk *entries = entries_of(step, rows);
+    int fault = read_entry_numbers(step, held, rows);
+    for (size_t i = rows.place; fault == AESHASH_OK && i < rows.place + rows.count; i++) {
+        if (held->entries[i] == NULL_ENTRY) {
+            held->data[i] = NULL;
+            held->sizes[i] = 0;
+        } else if (read_values(entries, held->entries[i] - entries->first_row, 1, &held->data[i],
+                               &held->sizes[i], &held->texts[i]) == 0) {
+            fault = check_count(step, rows, i - rows.place, BAD_VALUE);
         }
     }
+    return fault;
+}
 
-    uint8_t *place = out->data + first * call->width;
-    int error =
-        aeshash_many_after(call->how.context, data, sizes, count, call->binary ? place : raw);
+/* ---- Writing the group's digests ---- */
+
+static int hash_values(const pass *step, group *held, size_t first, size_t count)
+{
+    const column *call = step->call;
+    const digests *out = step->out;
+    uint8_t *place = out->data + first * out->width;
+    int error = aeshash_many_after(call->how.context, held->data, held->sizes, count,
+                                   call->binary ? place : held->raw);
     if (error != AESHASH_OK) {
         return error;
     }
     if (!call->binary) {
-        write_hex(place, raw, count * call->how.size);
+        write_hex(place, held->raw, count * call->how.size);
     }
-
-    begin_rows(out, call->width, first, count);
-    array = first_array;
-    for (size_t row = first; out->validity != NULL && row < first + count; row++) {
-        if (sizes[row - first] == 0) {
-            array = advance(array, row);
-            if (is_null(array, row - array->first_row)) {
-                make_null(out, call->width, row);
-            }
+    for (size_t i = 0; out->validity != NULL && i < count; i++) {
+        if (held->data[i] == NULL) {
+            make_null(out, first + i);
         }
     }
     return AESHASH_OK;
 }
 
-/* Copies each row's digest from its dictionary's. */
-static int look_up_group(column *call, size_t first, size_t count)
+static int copy_digests(const pass *step, group *held, size_t first, size_t count)
 {
-    const digests *from = &call->of_values;
-    const digests *out = &call->of_indices;
-    const size_t width = call->width;
-    const chunk *array = find_chunk(&call->indices, first);
-
-    begin_rows(out, width, first, count);
-    for (size_t row = first; row < first + count; row++) {
-        array = advance(array, row);
-        if (out->validity != NULL && is_null(array, row - array->first_row)) {
-            make_null(out, width, row);
-            continue;
-        }
-        const chunk *dictionary = &call->values.chunks[array->dictionary];
-        uint64_t index = read_index(array, row - array->first_row);
-        if (index >= dictionary->length) {
-            return report_damage(call, row);
-        }
-        size_t source = dictionary->first_row + (size_t)index;
-        if (out->validity != NULL && from->validity != NULL && !bit_at(from->validity, source)) {
-            make_null(out, width, row);
+    const digests from = *step->call->of_entries;
+    uint8_t *place = step->out->data + first * from.width;
+    for (size_t i = 0; i < count; i++, place += from.width) {
+        size_t entry = held->entries[i];
+        if (entry == NULL_ENTRY || (from.validity != NULL && !bit_at(from.validity, entry))) {
+            make_null(step->out, first + i);
         } else {
-            memcpy(out->data + row * width, from->data + source * width, width);
+            memcpy(place, from.data + entry * from.width, from.width);
         }
     }
     return AESHASH_OK;
 }
 
-/* ---- The whole column ---- */
+/* ---- A pass ---- */
 
-/* One pass over the values or over the indices. */
-typedef struct {
-    column *call;
-    const chunk_list *input;
-    int (*process_group)(column *call, size_t first, size_t count);
-    const char *damage; /* the message, with a place for the row's number */
-} pass;
+/* A group may span chunks, so that short chunks fill the lanes too. */
+static int process_group(const pass *step, group *held, size_t first, size_t count)
+{
+    const chunk *array = find_chunk(step->input, first);
+    for (size_t done = 0; done < count; array++) {
+        size_t row = first + done - array->first_row;
+        span rows = {array, row, least(count - done, array->length - row), done};
+        int fault = rows.count == 0 ? AESHASH_OK : step->read(step, held, rows);
+        if (fault != AESHASH_OK) {
+            return fault;
+        }
+        done += rows.count;
+    }
+    begin_digests(step->out, first, count);
+    return step->write(step, held, first, count);
+}
 
 static int process_groups(void *user, work *current, size_t first, size_t end)
 {
-    const pass *step = user;
-    int error = AESHASH_OK;
+    group *held = malloc(sizeof *held);
+    int error = held == NULL ? AESHASH_ERROR_MEMORY : AESHASH_OK;
     for (; first < end && error == AESHASH_OK; first += ROWS_IN_GROUP) {
         error = work_goes_on(current)
-                    ? step->process_group(step->call, first, least(end - first, ROWS_IN_GROUP))
+                    ? process_group(user, held, first, least(end - first, ROWS_IN_GROUP))
                     : AESHASH_ERROR_STOPPED;
     }
+    free(held);
     return error;
 }
 
-static bool run_pass(pass step)
+static void raise_fault(const pass *step, int fault)
+{
+    const source *from = &step->call->from;
+    size_t row = step->call->bad_row[fault];
+    if (fault == BAD_INDEX) {
+        PyErr_Format(PyExc_ValueError, "values[%zu]: the row's index lies outside its dictionary",
+                     row);
+    } else if (from->type.values.kind == FLOATS) {
+        refuse_floats();
+    } else if (step->input == &from->entries) {
+        PyErr_Format(PyExc_ValueError, "values: the offsets or the view of entry %zu are damaged",
+                     row);
+    } else {
+        PyErr_Format(PyExc_ValueError, "values[%zu]: the row's offsets or its view are damaged",
+                     row);
+    }
+}
+
+static digests *run_pass(pass step)
 {
     column *call = step.call;
-    size_t lanes = aeshash_lanes(call->how.algorithm);
+    size_t width = call->binary ? call->how.size : 2 * call->how.size;
+    step.out =
+        new_digests(step.input->rows, width, step.input->has_nulls || call->from.entries.has_nulls,
+                    !call->binary && step.input == &call->from.rows);
+    if (step.out == NULL) {
+        return NULL;
+    }
     row_job job = {
         .count = step.input->rows,
-        .unit = (lanes + 7) / 8 * 8, /* No two threads may write one byte of validity. */
-        .bytes = step.input->bytes + (uint64_t)step.input->rows * call->width,
+        /* No two threads may write one byte of validity. */
+        .unit = (aeshash_lanes(call->how.algorithm) + 7) / 8 * 8,
+        .bytes = step.bytes + (uint64_t)step.input->rows * width,
         .threads = call->threads,
         .process = process_groups,
         .user = &step,
@@ -195,79 +215,53 @@ static bool run_pass(pass step)
     work current = {0};
     work_begin(&current, call->how.context, job.bytes);
     int error = run_rows(&current, &job);
-    bool damaged = error == AESHASH_ERROR_OFFSETS;
-    if (!work_end(&current, damaged ? AESHASH_OK : error)) {
-        return false;
-    }
-    if (damaged) {
-        PyErr_Format(PyExc_ValueError, step.damage, (size_t)call->damaged_row);
-    }
-    return !damaged;
-}
-
-static bool hash_values(column *call, bool of_dictionaries)
-{
-    const char *damage =
-        of_dictionaries
-            ? "values: the offsets or the view of entry %zu in its dictionaries are damaged"
-            : "values[%zu]: the row's offsets or its view are damaged";
-    return allocate(&call->of_values, call->values.rows, call->width, call->values.has_nulls,
-                    !call->binary && !of_dictionaries) &&
-           run_pass((pass){call, &call->values, hash_group, damage});
-}
-
-static bool look_up_indices(column *call)
-{
-    for (size_t i = 0; i < call->indices.count; i++) {
-        const chunk *array = &call->indices.chunks[i];
-        if (array->dictionary >= call->values.count ||
-            (array->layout != SIGNED_INDICES && array->layout != UNSIGNED_INDICES)) {
-            PyErr_SetString(PyExc_ValueError, "values: the column's dictionary is damaged");
-            return false;
+    if (work_end(&current, error > 0 ? AESHASH_OK : error)) {
+        if (error == AESHASH_OK) {
+            return step.out;
         }
+        raise_fault(&step, error);
     }
-    return allocate(&call->of_indices, call->indices.rows, call->width,
-                    call->values.has_nulls || call->indices.has_nulls, !call->binary) &&
-           run_pass((pass){call, &call->indices, look_up_group,
-                           "values[%zu]: the row's index lies outside its dictionary"});
+    free_digests(step.out);
+    return NULL;
 }
 
-static PyObject *describe(const digests *out, size_t rows, size_t width)
-{
-    return Py_BuildValue("nnOOO", (Py_ssize_t)rows, (Py_ssize_t)width,
-                         out->validity_owner == NULL ? Py_None : out->validity_owner,
-                         out->offsets_owner == NULL ? Py_None : out->offsets_owner,
-                         out->data_owner);
-}
+/* ---- The whole column ---- */
 
-PyObject *call_hash_chunks(PyObject *module, PyObject *arguments, PyObject *keywords)
+static digests *hash_source(column *call)
 {
-    static char *names[] = {"values", "indices", "algorithm",       "key", "prefix",
-                            "binary", "threads", "usedforsecurity", NULL};
-    PyObject *values = NULL;
-    PyObject *indices = NULL;
-    hasher_arguments given = {.python_frames = 1};
-    column call = {0};
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O!O!UOOpO&p:column", names, &PyList_Type,
-                                     &values, &PyList_Type, &indices, &given.algorithm, &given.key,
-                                     &given.prefix, &call.binary, read_threads, &call.threads,
-                                     &given.for_security)) {
+    const chunk_list *rows = &call->from.rows;
+    const chunk_list *entries = &call->from.entries;
+    if (call->from.type.encoding == PLAIN) {
+        return run_pass((pass){call, rows, rows->bytes, NULL, read_own_values, hash_values});
+    }
+    if (entries->rows > rows->rows) {
+        /* One entry may be far longer than the average, so this always counts as long work. */
+        uint64_t bytes = entries->bytes / entries->rows * rows->rows + LONG_WORK;
+        return run_pass((pass){call, rows, bytes, NULL, read_entry_values, hash_values});
+    }
+    call->of_entries =
+        run_pass((pass){call, entries, entries->bytes, NULL, read_own_values, hash_values});
+    if (call->of_entries == NULL) {
         return NULL;
     }
-    PyObject *result = NULL;
-    if (make_hasher(&call.how, module, &given) && hold_chunks(&call.values, values) &&
-        hold_chunks(&call.indices, indices)) {
-        call.width = call.binary ? call.how.size : 2 * call.how.size;
-        if (call.indices.count == 0 && hash_values(&call, false)) {
-            result = describe(&call.of_values, call.values.rows, call.width);
-        } else if (call.indices.count > 0 && hash_values(&call, true) && look_up_indices(&call)) {
-            result = describe(&call.of_indices, call.indices.rows, call.width);
-        }
+    return run_pass((pass){call, rows, rows->bytes, NULL, read_entry_numbers, copy_digests});
+}
+
+PyObject *call_hash_column(PyObject *module, PyObject *arguments, PyObject *keywords)
+{
+    static char *names[] = {"start", "values", "binary", "threads", NULL};
+    const module_state *state = PyModule_GetState(module);
+    PyObject *start = NULL;
+    PyObject *values = NULL;
+    column call = {0};
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O!OpO&:column", names, state->hash_type,
+                                     &start, &values, &call.binary, read_threads, &call.threads)) {
+        return NULL;
     }
-    release(&call.of_indices);
-    release(&call.of_values);
-    release_chunks(&call.indices);
-    release_chunks(&call.values);
+    bool ok = copy_from_hash(&call.how, start) && take_source(&call.from, values);
+    digests *out = ok ? hash_source(&call) : NULL;
+    free_digests(call.of_entries);
+    release_source(&call.from);
     aeshash_free(call.how.context);
-    return result;
+    return out == NULL ? NULL : export_digests(out);
 }

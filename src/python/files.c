@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <setjmp.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -24,7 +25,9 @@ typedef struct {
     size_t count, reported;
     bool failed; /* the last file reported has an error that is to be raised */
     struct files *engine;
+    uint64_t part_size; /* 0 unless the user has given one */
     work current;
+    jmp_buf leave_engine;
 
     PyObject *progress; /* a callable, or None */
     uint64_t bytes_done;
@@ -149,7 +152,11 @@ static void keep_report(void *user, const struct files_report *report)
 static bool pulse(void *user)
 {
     run *call = user;
-    return !call->failed && work_check(&call->current);
+    bool goes_on = !call->failed && work_check(&call->current);
+    if (call->current.forked) {
+        longjmp(call->leave_engine, 1);
+    }
+    return goes_on;
 }
 
 static int run_engine(run *call)
@@ -165,7 +172,9 @@ static int run_engine(run *call)
         return ENOMEM;
     }
     int error = 0;
-    struct files_job job = {.algorithm = call->how.algorithm, .prefix = call->how.context};
+    struct files_job job = {.algorithm = call->how.algorithm,
+                            .prefix = call->how.context,
+                            .part_size = call->part_size};
     for (size_t i = 0; i < call->count && error == 0 && !call->failed; i++) {
         job.name = call->files[i].path;
         error = files_add_path(call->engine, &job, AT_FDCWD);
@@ -180,6 +189,16 @@ static int run_engine(run *call)
     return error;
 }
 
+/* Even to stop, the engine needs its threads. So a forked child abandons it, with its memory. */
+static int run_engine_unless_forked(run *call)
+{
+    work_needs_threads(&call->current);
+    if (setjmp(call->leave_engine) != 0) {
+        return ECANCELED;
+    }
+    return run_engine(call);
+}
+
 static bool hash_files(run *call)
 {
     bool watched = call->progress != Py_None;
@@ -189,7 +208,7 @@ static bool hash_files(run *call)
     call->current.on_check = watched ? tell_progress_so_far : NULL;
     call->current.user = call;
     work_begin(&call->current, NULL, UINT64_MAX);
-    int error = run_engine(call);
+    int error = run_engine_unless_forked(call);
     return work_end(&call->current, error == ENOMEM ? AESHASH_ERROR_MEMORY : AESHASH_OK) &&
            (!watched || call->failed || tell_progress(call, call->bytes_done));
 }
@@ -248,8 +267,11 @@ PyObject *call_files(PyObject *module, PyObject *arguments, PyObject *keywords)
         PyErr_SetString(PyExc_TypeError, "progress: a function of (done, total) is required");
         return NULL;
     }
-    bool ok =
-        make_hasher(&call.how, module, &given) && take_paths(&call, paths) && hash_files(&call);
+    bool ok = make_hasher(&call.how, module, &given);
+    if (ok && is_given(given.part_size)) {
+        ok = succeeded(aeshash_parts_get(call.how.context, &call.part_size));
+    }
+    ok = ok && take_paths(&call, paths) && hash_files(&call);
     PyObject *list = ok ? list_results(&call) : NULL;
     PyMem_Free(call.files);
     Py_XDECREF(call.encoded);

@@ -47,6 +47,17 @@ PyObject *call_new(PyObject *module, PyObject *arguments, PyObject *keywords)
     return (PyObject *)self;
 }
 
+PyObject *call_start_column(PyObject *module, PyObject *arguments, PyObject *keywords)
+{
+    static char *names[] = {"algorithm", "prefix", "usedforsecurity", "key", NULL};
+    hasher_arguments given = {.refuses_empty_key = true, .python_frames = 1};
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "UOp|O:column", names, &given.algorithm,
+                                     &given.prefix, &given.for_security, &given.key)) {
+        return NULL;
+    }
+    return (PyObject *)make_hash(module, &given);
+}
+
 PyObject *call_restore(PyObject *module, PyObject *arguments, PyObject *keywords)
 {
     static char *names[] = {"name", "state", "usedforsecurity", NULL};
@@ -141,14 +152,19 @@ static PyObject *hexdigest(PyObject *object, PyObject *Py_UNUSED(none))
     return PyUnicode_FromStringAndSize((char *)text, (Py_ssize_t)(2 * size));
 }
 
+bool copy_from_hash(hasher *made, PyObject *object)
+{
+    bool ok = false;
+    Py_BEGIN_CRITICAL_SECTION(object);
+    ok = copy_hasher(made, &((hash *)object)->how);
+    Py_END_CRITICAL_SECTION();
+    return ok;
+}
+
 static PyObject *copy(PyObject *object, PyObject *Py_UNUSED(none))
 {
     hash *twin = (hash *)PyType_GenericAlloc(Py_TYPE(object), 0);
-    bool ok = false;
-    Py_BEGIN_CRITICAL_SECTION(object);
-    ok = twin != NULL && copy_hasher(&twin->how, &((hash *)object)->how);
-    Py_END_CRITICAL_SECTION();
-    if (!ok) {
+    if (twin != NULL && !copy_from_hash(&twin->how, object)) {
         Py_CLEAR(twin);
     }
     return (PyObject *)twin;

@@ -91,11 +91,6 @@ static const aeshash_algorithm *find_algorithm(PyObject *module, const hasher_ar
 
 /* ---- Parameters and keys ---- */
 
-static bool is_given(const PyObject *argument)
-{
-    return argument != NULL && argument != Py_None;
-}
-
 /* A number that is out of range is read as 0, which the library refuses as it would that number. */
 static bool read_size(PyObject *number, uint64_t most, uint64_t *size, const char *argument)
 {
@@ -131,13 +126,26 @@ static bool set_part_size(aeshash_context *context, PyObject *part_size)
 }
 
 /* The key is read where it lies. Only contexts hold what is derived from it. */
-static bool set_key(aeshash_context *context, PyObject *key)
+static bool set_key(aeshash_context *context, const hasher_arguments *given)
 {
     Py_buffer view;
-    if (!is_given(key) || !hold_bytes(key, &view, "key", NO_INDEX)) {
-        return !is_given(key);
+    if (given->key == NULL) {
+        return true;
     }
-    bool ok = succeeded(aeshash_set_key(context, view.buf, (size_t)view.len));
+    /* A lookup that finds no key gives None, and a plain digest would then pass for an HMAC. */
+    if (given->key == Py_None) {
+        PyErr_SetString(PyExc_TypeError, "key: it is None, so the key is missing; to hash without "
+                                         "a key, leave the argument out");
+        return false;
+    }
+    if (!hold_bytes(given->key, &view, "key", NO_INDEX)) {
+        return false;
+    }
+    bool ok = view.len > 0 || !given->refuses_empty_key;
+    if (!ok) {
+        PyErr_SetString(PyExc_ValueError, "key: it is empty, so anyone could compute the digests");
+    }
+    ok = ok && succeeded(aeshash_set_key(context, view.buf, (size_t)view.len));
     PyBuffer_Release(&view);
     return ok;
 }
@@ -163,7 +171,7 @@ bool make_hasher(hasher *made, PyObject *module, const hasher_arguments *given)
     *made = (hasher){.algorithm = algorithm, .size = aeshash_size(algorithm)};
     return algorithm != NULL && succeeded(aeshash_new(algorithm, &made->context)) &&
            set_fsverity(made->context, given->block_size, given->salt) &&
-           set_part_size(made->context, given->part_size) && set_key(made->context, given->key) &&
+           set_part_size(made->context, given->part_size) && set_key(made->context, given) &&
            absorb(made->context, given->prefix, "prefix");
 }
 

@@ -11,6 +11,9 @@ package_sources = files(
   'arguments.c',
   'chunk.c',
   'column.c',
+  'column_type.c',
+  'decimal.c',
+  'digests.c',
   'files.c',
   'hash.c',
   'hasher.c',
@@ -18,6 +21,7 @@ package_sources = files(
   'module.c',
   'output.c',
   'rows.c',
+  'source.c',
   'threads.c',
   'work.c',
 )

@@ -1,7 +1,9 @@
 /* The module aeshash._native: its calls, their documentation and its state. */
 #include "native.h"
 
-#define KEY_DOC "With a key, each digest is an HMAC. prefix is hashed before each message."
+#define KEY_DOC                                                                                    \
+    "With a key, each digest is an HMAC; key=None is an error. prefix is hashed\n"                 \
+    "before each message."
 
 #define CALL(name, doc)                                                                            \
     {                                                                                              \
@@ -9,30 +11,31 @@
     }
 
 static PyMethodDef calls[] = {
-    CALL(many, "($module, /, messages, algorithm='sha256', *, key=None, prefix=b'',\n"
+    CALL(many, "($module, /, messages, algorithm='sha256', *, key=..., prefix=b'',\n"
                "     usedforsecurity=True)\n"
                "--\n\n"
                "Return a list with the digest of each bytes-like object in an iterable.\n\n"
                "A generator is read in batches of up to 4,096 messages or about 64 MiB, and\n"
                "may reuse its buffer.\n\n" KEY_DOC),
-    CALL(rows, "($module, /, buffer, size, algorithm='sha256', *, key=None, prefix=b'',\n"
+    CALL(rows, "($module, /, buffer, size, algorithm='sha256', *, key=..., prefix=b'',\n"
                "     out=None, threads=1, usedforsecurity=True)\n"
                "--\n\n"
                "Return the joined digests of a buffer's rows, which have size bytes each.\n\n"
                "If out is a buffer, they are written at its start, and it is returned. It\n"
                "must not overlap the input. threads=None uses every CPU.\n\n" KEY_DOC),
-    CALL(packed, "($module, /, data, offsets, algorithm='sha256', *, key=None, prefix=b'',\n"
+    CALL(packed, "($module, /, data, offsets, algorithm='sha256', *, key=..., prefix=b'',\n"
                  "       out=None, threads=1, usedforsecurity=True)\n"
                  "--\n\n"
                  "Return the joined digests of each data[offsets[i]:offsets[i + 1]].\n\n"
                  "offsets is a buffer of int32 or int64, as in a string column of Arrow.\n"
                  "key, prefix, out and threads are as in rows()."),
-    CALL(hash_chunks,
-         "($module, /, values, indices, algorithm, key, prefix, binary, threads,\n"
-         "            usedforsecurity)\n"
-         "--\n\n"
-         "For column(): return the rows, their width, and the validity, offsets and data."),
-    CALL(files, "($module, /, paths, algorithm='sha256', threads=None, *, key=None,\n"
+    CALL(start_column, "($module, /, algorithm, prefix, usedforsecurity, key=...)\n"
+                       "--\n\n"
+                       "For column(): return a Hash that holds the key and the prefix."),
+    CALL(hash_column, "($module, /, start, values, binary, threads)\n"
+                      "--\n\n"
+                      "For column(): return the capsules of the digests' Arrow schema and array."),
+    CALL(files, "($module, /, paths, algorithm='sha256', threads=None, *, key=...,\n"
                 "      prefix=b'', block_size=None, salt=None, part_size=None, progress=None,\n"
                 "      return_errors=False, usedforsecurity=True)\n"
                 "--\n\n"
@@ -40,8 +43,9 @@ static PyMethodDef calls[] = {
                 "threads is one for each CPU by default. The first file that cannot be read\n"
                 "raises OSError. With return_errors, each error takes its file's place in the\n"
                 "list. progress is called with the bytes done and the total, about 20 times a\n"
-                "second. block_size, salt and part_size are as in new().\n\n" KEY_DOC),
-    CALL(new, "($module, /, name, data=b'', *, key=None, block_size=None, salt=None,\n"
+                "second. block_size, salt and part_size are as in new(), but the default size\n"
+                "of a part doubles for a file that would have more than 10,000.\n\n" KEY_DOC),
+    CALL(new, "($module, /, name, data=b'', *, key=..., block_size=None, salt=None,\n"
               "    part_size=None, usedforsecurity=True)\n"
               "--\n\n"
               "Return a Hash, as hashlib.new() does, for any name in aeshash.algorithms.\n\n"

@@ -32,6 +32,14 @@ typedef struct {
 /* Raises the library's error, if it is one. */
 bool succeeded(int error);
 
+/* No Python code may run while an exception is set, and another library's callback may be some. */
+typedef struct {
+    PyObject *type, *value, *traceback;
+} saved_exception;
+
+saved_exception save_exception(void);
+void restore_exception(saved_exception saved);
+
 #define NO_INDEX (-1)
 
 /* Raises the current exception again, with the argument's name and any index before its text. */
@@ -58,8 +66,15 @@ PyObject *python_name(const char *name);
 typedef struct {
     PyObject *algorithm, *key, *prefix, *block_size, *salt, *part_size;
     int for_security;
+    bool refuses_empty_key;
     int python_frames; /* The package has so many frames of its own between the user and C. */
 } hasher_arguments;
+
+/* For the parameters, None also means the default. */
+static inline bool is_given(const PyObject *argument)
+{
+    return argument != NULL && argument != Py_None;
+}
 
 /* An algorithm, and a context that holds the parameters, the key and the start of each message. */
 typedef struct {
@@ -88,7 +103,8 @@ typedef struct {
     aeshash_context *context;
     PyThreadState *released; /* NULL while the owner has the GIL */
     int64_t next_check;      /* in milliseconds, or 0 before the first call of work_goes_on() */
-    bool raised;
+    pid_t process;           /* 0 until work_needs_threads() */
+    bool raised, forked;
     atomic_bool stopped;
 } work;
 
@@ -103,6 +119,13 @@ typedef struct {
  * a signal handler that raises stops the library's calls on `context`, which may be NULL.
  */
 void work_begin(work *current, aeshash_context *context, uint64_t bytes);
+
+/*
+ * Notes that the work relies on other threads. A child that a signal handler or `on_check` forks
+ * has none of them, so there work_check() raises and sets `forked`. The caller must then take no
+ * lock that it shares with them, and wait for none of them.
+ */
+void work_needs_threads(work *current);
 
 /* Runs the signal handlers in the owner. False once one of them has raised. */
 bool work_check(work *current);
@@ -132,6 +155,9 @@ int run_rows(work *current, const row_job *job);
 
 /* ---- output.c ---- */
 
+/* Without huge pages, the faults of a large output can take as long as its digests. */
+void ask_for_huge_pages(uint8_t *memory, size_t size);
+
 /* New bytes with room for `count` items, for the caller to fill at `*contents`. */
 PyObject *new_output(size_t count, size_t item_size, uint8_t **contents);
 
@@ -143,12 +169,16 @@ void write_hex(uint8_t *restrict text, const uint8_t *restrict bytes, size_t siz
 PyObject *call_many(PyObject *module, PyObject *arguments, PyObject *keywords);
 PyObject *call_rows(PyObject *module, PyObject *arguments, PyObject *keywords);
 PyObject *call_packed(PyObject *module, PyObject *arguments, PyObject *keywords);
-PyObject *call_hash_chunks(PyObject *module, PyObject *arguments, PyObject *keywords);
+PyObject *call_start_column(PyObject *module, PyObject *arguments, PyObject *keywords);
+PyObject *call_hash_column(PyObject *module, PyObject *arguments, PyObject *keywords);
 PyObject *call_files(PyObject *module, PyObject *arguments, PyObject *keywords);
 PyObject *call_new(PyObject *module, PyObject *arguments, PyObject *keywords);
 PyObject *call_restore(PyObject *module, PyObject *arguments, PyObject *keywords);
 
 PyObject *make_hash_type(PyObject *module);
+
+/* As copy_hasher(), from a Hash object. */
+bool copy_from_hash(hasher *made, PyObject *object);
 
 /* Python's slots hold functions as `void *`. POSIX allows that, and ISO C does not. */
 #define FUNCTION_SLOT(slot, function)                                                              \

@@ -3,8 +3,7 @@
 
 #include <sys/mman.h>
 
-/* Without huge pages, the faults of a large output can take as long as its digests. */
-static void ask_for_huge_pages(uint8_t *memory, size_t size)
+void ask_for_huge_pages(uint8_t *memory, size_t size)
 {
 #ifdef MADV_HUGEPAGE
     const size_t huge_page = (size_t)2 << 20;

@@ -1,9 +1,11 @@
 /* rows() and packed(): the messages lie in one buffer, and their digests go into another. */
 #include "native.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "bytes.h"
+#include "offsets.h"
 
 #define ROWS_IN_GROUP (48 * AESHASH_MAX_LANES)
 #define OFFSETS_BETWEEN_SIGNALS (1 << 20)
@@ -143,38 +145,33 @@ static bool holds_offsets(const Py_buffer *view)
     return false;
 }
 
-static inline int64_t offset_at(const Py_buffer *offsets, size_t index)
+static bool refuse_offset(const batch *call, size_t index, uint64_t before, uint64_t offset)
 {
-    if (offsets->itemsize == sizeof(int32_t)) {
-        int32_t narrow;
-        memcpy(&narrow, (const char *)offsets->buf + index * sizeof narrow, sizeof narrow);
-        return narrow;
+    if ((long long)offset < (long long)before) {
+        PyErr_Format(PyExc_ValueError, "offsets[%zu]: %lld runs backwards from %lld", index,
+                     (long long)offset, (long long)before);
+    } else {
+        PyErr_Format(PyExc_ValueError, "offsets[%zu]: %lld is past the data's %zd bytes", index,
+                     (long long)offset, call->data.len);
     }
-    int64_t wide;
-    memcpy(&wide, (const char *)offsets->buf + index * sizeof wide, sizeof wide);
-    return wide;
+    return false;
 }
 
-/* A bad offset is named before any digest is written. */
+/* A bad offset is named before any digest is written. Requires: there is an offset. */
 static bool check_offsets(const batch *call, size_t offset_count)
 {
-    long long start = 0;
-    for (size_t i = 0; i < offset_count; i++) {
-        long long end = offset_at(&call->offsets, i);
-        if (end < start) {
-            PyErr_Format(PyExc_ValueError, "offsets[%zu]: %lld runs backwards from %lld", i, end,
-                         start);
-            return false;
-        }
-        if (end > call->data.len) {
-            PyErr_Format(PyExc_ValueError, "offsets[%zu]: %lld is past the data's %zd bytes", i,
-                         end, call->data.len);
-            return false;
+    struct offset_reader reader = offsets_from(call->offsets.buf, (size_t)call->offsets.itemsize, 0,
+                                               (uint64_t)call->data.len);
+    if (reader.end > reader.data_size) {
+        return refuse_offset(call, 0, 0, reader.end);
+    }
+    for (size_t i = 1; i < offset_count; i++) {
+        if (!offsets_next(&reader)) {
+            return refuse_offset(call, i, reader.start, reader.end);
         }
         if (i % OFFSETS_BETWEEN_SIGNALS == 0 && PyErr_CheckSignals() < 0) {
             return false;
         }
-        start = end;
     }
     return true;
 }
@@ -183,20 +180,21 @@ static bool check_offsets(const batch *call, size_t offset_count)
 static int hash_between_offsets(void *user, work *current, size_t first, size_t end)
 {
     const batch *call = user;
-    const Py_buffer offsets = call->offsets;
-    uint64_t copy[ROWS_IN_GROUP + 1];
-    int error = AESHASH_OK;
+    const size_t item_size = (size_t)call->offsets.itemsize;
+    const uint8_t *offsets = call->offsets.buf;
+    uint64_t *copy = malloc((ROWS_IN_GROUP + 1) * sizeof *copy);
+    int error = copy == NULL ? AESHASH_ERROR_MEMORY : AESHASH_OK;
     for (; first < end && error == AESHASH_OK; first += ROWS_IN_GROUP) {
-        if (!work_goes_on(current)) {
-            return AESHASH_ERROR_STOPPED;
-        }
         size_t count = least(end - first, ROWS_IN_GROUP);
         for (size_t i = 0; i <= count; i++) {
-            copy[i] = (uint64_t)offset_at(&offsets, first + i);
+            copy[i] = offset_load(offsets + (first + i) * item_size, item_size);
         }
-        error = aeshash_packed_after(call->how.context, call->data.buf, (size_t)call->data.len,
-                                     copy, count, call->digests + first * call->how.size);
+        error = work_goes_on(current) ? aeshash_packed_after(call->how.context, call->data.buf,
+                                                             (size_t)call->data.len, copy, count,
+                                                             call->digests + first * call->how.size)
+                                      : AESHASH_ERROR_STOPPED;
     }
+    free(copy);
     return error;
 }
 
@@ -205,8 +203,8 @@ static bool hash_packed(batch *call, PyObject *out)
     /* Arrow may give an empty column no offset at all. */
     size_t offset_count = (size_t)(call->offsets.len / call->offsets.itemsize);
     size_t count = offset_count == 0 ? 0 : offset_count - 1;
-    return check_offsets(call, offset_count) && make_room(call, out, count) &&
-           hash_all(call, count, hash_between_offsets);
+    return (offset_count == 0 || check_offsets(call, offset_count)) &&
+           make_room(call, out, count) && hash_all(call, count, hash_between_offsets);
 }
 
 PyObject *call_packed(PyObject *module, PyObject *arguments, PyObject *keywords)

@@ -47,9 +47,15 @@ static size_t next_range_size(const pool *all)
     return least(left, (left / (4 * all->threads) / unit + 1) * unit);
 }
 
+/* Whether this is the owner in a forked child, where the workers and maybe the lock are lost. */
+static bool is_orphaned(const pool *all)
+{
+    return pthread_equal(pthread_self(), all->current->owner) && all->current->forked;
+}
+
 static void process_ranges(pool *all)
 {
-    for (int error = AESHASH_OK;;) {
+    for (int error = AESHASH_OK; !is_orphaned(all);) {
         pthread_mutex_lock(&all->lock);
         if (error != AESHASH_OK && all->error == AESHASH_OK) {
             all->error = error;
@@ -136,11 +142,14 @@ int run_rows(work *current, const row_job *job)
                 .threads = threads,
                 .lock = PTHREAD_MUTEX_INITIALIZER,
                 .worker_ended = PTHREAD_COND_INITIALIZER};
+    work_needs_threads(current);
     start_workers(&all);
     run_owner(&all);
-    join_workers(&all);
+    if (!is_orphaned(&all)) {
+        join_workers(&all);
+        pthread_cond_destroy(&all.worker_ended);
+        pthread_mutex_destroy(&all.lock);
+    }
     free((void *)all.workers);
-    pthread_cond_destroy(&all.worker_ended);
-    pthread_mutex_destroy(&all.lock);
     return all.error;
 }

@@ -2,12 +2,29 @@
 #include "native.h"
 
 #include <time.h>
+#include <unistd.h>
 
 static int64_t milliseconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+void work_needs_threads(work *current)
+{
+    current->process = getpid();
+}
+
+/* Follows each call of the user's code. An exception of that code's own stands. */
+static bool is_same_process(work *current)
+{
+    current->forked = current->process != 0 && current->process != getpid();
+    if (current->forked && !PyErr_Occurred()) {
+        PyErr_SetString(PyExc_RuntimeError,
+                        "the call cannot go on in a child that was forked during it");
+    }
+    return !current->forked;
 }
 
 bool work_check(work *current)
@@ -18,8 +35,13 @@ bool work_check(work *current)
     if (current->released != NULL) {
         PyEval_RestoreThread(current->released);
     }
-    if (PyErr_CheckSignals() < 0 ||
-        (current->on_check != NULL && !current->on_check(current->user))) {
+    bool ok = PyErr_CheckSignals() == 0;
+    ok = is_same_process(current) && ok;
+    if (ok && current->on_check != NULL) {
+        ok = current->on_check(current->user);
+        ok = is_same_process(current) && ok;
+    }
+    if (!ok) {
         current->raised = true;
         current->stopped = true;
     }

@@ -7,6 +7,7 @@ Each generator of races imports what it needs, so a missing package costs only i
 import array
 import ctypes
 import hashlib
+import hmac
 import itertools
 import os
 import random
@@ -127,7 +128,11 @@ def column_races() -> Iterator[Race]:
     email = polars_hash.col("email").chash
 
     def ours(frame: Any, key: Optional[str]) -> Any:
-        return aeshash.column(frame["email"], key=key.encode() if key else None)
+        return (
+            aeshash.column(frame["email"], key=key.encode())
+            if key
+            else aeshash.column(frame["email"])
+        )
 
     def theirs(frame: Any, key: Optional[str]) -> Any:
         return frame.select(email.hmac_sha256(key=key) if key else email.sha2_256())["email"]
@@ -150,6 +155,35 @@ def column_races() -> Iterator[Race]:
 
     query = duckdb.from_arrow(frame.to_arrow()).project("sha256(email) AS email")
     yield plain._replace(peer_name="DuckDB", peer=lambda: query.pl()["email"], goal=0)
+
+
+def short_column_races() -> Iterator[Race]:
+    """Calls on ten rows, as a query engine or a service makes them, beside a loop over hmac."""
+    import aeshash
+    import polars
+    import pyarrow
+
+    calls, key = 200, KEY.encode()
+    addresses = [f"customer.{number}@example.com" for number in range(100_000)]
+    ten = addresses[:10]
+
+    def loop() -> Any:
+        return [hmac.digest(key, address.encode(), "sha256").hex() for address in ten]
+
+    def repeated(call: Callable[[], Any], to_list: Callable[[Any], Any]) -> Callable[[], Any]:
+        return lambda: to_list([call() for _ in range(calls)][-1])
+
+    def race(kind: str, values: Any, to_list: Callable[[Any], Any]) -> Race:
+        ours = repeated(partial(aeshash.column, values, key=key), to_list)
+        work = f"column, keyed, a call on 10 rows of {kind}"
+        return Race(work, calls, ours, "a loop over hmac", repeated(loop, list), 0.5)
+
+    yield race("pyarrow", pyarrow.array(ten), pyarrow.Array.to_pylist)
+    yield race("polars", polars.Series(ten), list)
+    encoded = pyarrow.array(addresses).dictionary_encode()
+    yield race("a pyarrow dictionary of 100,000", encoded[:10], pyarrow.Array.to_pylist)
+    enum = polars.Series(addresses, dtype=polars.Enum(addresses))
+    yield race("a polars Enum of 100,000", enum[:10], list)
 
 
 def login_races() -> Iterator[Race]:
@@ -176,7 +210,7 @@ GROUPS = {
     ],
     "buffers": [buffer_races()],
     "files": [file_races("20,000 small", files.SMALL), file_races("256 large", files.LARGE)],
-    "columns": [column_races()],
+    "columns": [column_races(), short_column_races()],
     "login": [login_races()],
 }
 

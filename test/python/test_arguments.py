@@ -14,6 +14,7 @@ import aeshash
 import numpy
 import pytest
 from aeshash import files, many, new, packed, rows
+from raw_arrow import Column
 
 # The calls below use these, so that a reference that they keep or drop can be counted.
 DATA, MUTABLE, TEXT, OUT = bytes(range(64)), bytearray(8192), "text", bytearray(64)
@@ -56,6 +57,13 @@ BAD = {
     "many(MAPPED)": "TypeError: messages: an iterable is required; put a single one in a list",
     "many(numpy.zeros(9, 'u1'))": "TypeError: messages: an iterable is required",
     "many([], key=TEXT)": "TypeError: key: strings must be encoded",
+    "many([DATA], key=None)": "TypeError: key: it is None",
+    "rows(DATA, 8, key=None)": "TypeError: key: it is None",
+    "packed(DATA, OFFSETS, key=None)": "TypeError: key: it is None",
+    "files([HERE], key=None)": "TypeError: key: it is None",
+    "new(NAME, key=None)": "TypeError: key: it is None",
+    "aeshash.column(DATA, key=None)": "TypeError: key: it is None",
+    "aeshash.column(DATA, key=MUTABLE[:0])": "ValueError: key: it is empty",
     "rows(DATED_OBJECTS, 8)": "TypeError: buffer: the array holds Python objects",
     "rows(DATES[::2], 8)": "ValueError: buffer: ndarray is not C-contiguous",
     "rows(DATA, 8, threads=0)": "ValueError: threads: it must be from 1 to 1024",
@@ -187,4 +195,4 @@ def test_a_bad_environment_is_named():
 def test_column_names_the_extra_that_it_lacks(monkeypatch):
     monkeypatch.setitem(sys.modules, "nanoarrow", None)
     with pytest.raises(ImportError, match=r"pip install 'aeshash\[arrow\]'"):
-        aeshash.column([])
+        aeshash.column(Column())

@@ -24,7 +24,7 @@ sizes = st.integers(0, 260) | st.integers(0, 20_000)
 pieces = st.builds(lambda start, size: NOISE[start : start + size], st.integers(0, 999), sizes)
 batches = st.lists(pieces, max_size=70)
 bytes_like = st.sampled_from([bytes, bytearray, memoryview, functools.partial(array.array, "B")])
-keys = st.none() | st.just(b"") | pieces
+keys = st.fixed_dictionaries({}, optional={"key": st.just(b"") | pieces})
 
 
 def expected(messages, name="sha256", prefix=b"", key=None):
@@ -50,22 +50,22 @@ def vectors(file, name):
 
 
 @given(batches, sha2, pieces, keys, bytes_like, st.sampled_from([list, tuple, iter]))
-def test_many(messages, name, prefix, key, kind, collection):
-    digests = aeshash.many(collection(map(kind, messages)), name, key=key, prefix=prefix)
-    assert digests == expected(messages, name, prefix, key)
+def test_many(messages, name, prefix, keyed, kind, collection):
+    digests = aeshash.many(collection(map(kind, messages)), name, prefix=prefix, **keyed)
+    assert digests == expected(messages, name, prefix, **keyed)
 
 
 @given(st.integers(1, 300), st.integers(0, 70), sha2, pieces, keys)
-def test_rows(size, count, name, prefix, key):
+def test_rows(size, count, name, prefix, keyed):
     rows = [NOISE[i * size : (i + 1) * size] for i in range(count)]
-    digests = aeshash.rows(b"".join(rows), size, name, key=key, prefix=prefix)
-    assert digests == b"".join(expected(rows, name, prefix, key))
+    digests = aeshash.rows(b"".join(rows), size, name, prefix=prefix, **keyed)
+    assert digests == b"".join(expected(rows, name, prefix, **keyed))
 
 
 @given(batches, sha2, pieces, keys, st.sampled_from("ilq"), st.integers(0, 9))
-def test_packed(messages, name, prefix, key, code, skip):
-    digests = aeshash.packed(*pack(messages, code, skip), name, key=key, prefix=prefix)
-    assert digests == b"".join(expected(messages, name, prefix, key))
+def test_packed(messages, name, prefix, keyed, code, skip):
+    digests = aeshash.packed(*pack(messages, code, skip), name, prefix=prefix, **keyed)
+    assert digests == b"".join(expected(messages, name, prefix, **keyed))
 
 
 @pytest.mark.parametrize("threads", [None, 2, 7])

@@ -7,6 +7,7 @@ import itertools
 import mmap
 import os
 import signal
+import struct
 import subprocess
 import sys
 import threading
@@ -16,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import aeshash
 import pytest
-from aeshash._native import hash_chunks  # noqa: F401
+from raw_arrow import Chunk, hashed
 
 MIB = 1 << 20
 HUGE = 64 << 30
@@ -36,6 +37,12 @@ def zeros(tmp_path, monkeypatch):
         yield memory
 
 
+def hash_endless_column():
+    """Each row is a view of the same MiB."""
+    views = struct.pack("=i12x", MIB) * (HUGE // MIB)
+    hashed(Chunk("vz", HUGE // MIB, [b"", views, bytes(MIB), array.array("q", [MIB])]), threads=2)
+
+
 ENDLESS = [
     "aeshash.many([zeros] * 40)",
     "aeshash.many([zeros, *[bytes(MIB)] * 100_000])",
@@ -46,12 +53,12 @@ ENDLESS = [
     "aeshash.rows(zeros, MIB, key=b'', threads=3)",
     "aeshash.packed(zeros, array.array('q', range(0, HUGE, MIB)))",
     "aeshash.packed(zeros, array.array('q', [*range(0, 300 * MIB, MIB), HUGE]), threads=3)",
-    "hash_chunks([('w:1048576', 0, 65536, (b'', zeros), 0)], [], 'sha256', None, b'', 0, 2, 1)",
     "aeshash.new('sha256', zeros)",
     "aeshash.new('sha256').update(zeros)",
     "aeshash.files(['zeros'], prefix=zeros)",
 ]
 ENDLESS_WITHOUT_BUFFERS = [
+    "hash_endless_column()",
     "aeshash.many(itertools.repeat(b''), 'fsverity-sha256')",
     "aeshash.files(['zeros'] * 40, threads=2)",
     "aeshash.files(['zeros'], 'fsverity-sha256')",
@@ -198,6 +205,63 @@ def test_threads_and_children_hash_at_once():
                     os._exit(2)
             assert os.waitpid(child, 0)[1] == 0
         assert all(results)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "aeshash.rows(zeros, MIB, threads=3)",
+        "hash_endless_column()",
+        "aeshash.files(['zeros'] * 40, threads=3)",
+        "aeshash.files(['zeros'] * 40, threads=3, progress=lambda done, _: done and fork())",
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_child_that_returns_into_the_call_gets_an_error(call, zeros):
+    """The child has none of the call's other threads, so it must not wait for them."""
+    parent, statuses = os.getpid(), []
+
+    def fork(*_):
+        if (child := os.fork()) > 0:
+            statuses.append(os.waitpid(child, 0)[1])
+            raise InterruptedError
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.alarm(60)
+
+    previous = signal.signal(signal.SIGALRM, fork)
+    signal.setitimer(signal.ITIMER_REAL, 0 if "progress" in call else 0.1)
+    try:
+        eval(call, {**globals(), "zeros": zeros, "fork": fork})
+    except RuntimeError as error:
+        os._exit("forked" not in str(error))
+    except InterruptedError:
+        assert statuses == [0]
+    finally:
+        if os.getpid() != parent:
+            os._exit(2)
+        signal.signal(signal.SIGALRM, previous)
+
+
+def test_a_fork_waits_for_the_import_that_column_makes(tmp_path):
+    (tmp_path / "nanoarrow.py").write_text(
+        "import sys, time; sys.importing.set(); time.sleep(0.2); Array = id"
+    )
+    code = f"""if True:
+        import os, signal, sys, threading
+        sys.path[:0] = {[str(tmp_path), os.path.dirname(__file__)]!r}
+        import aeshash, raw_arrow
+        def call():
+            aeshash.column(raw_arrow.Column(raw_arrow.Chunk("n", 1, [])))
+        sys.importing = threading.Event()
+        threading.Thread(target=call).start()
+        sys.importing.wait()
+        if os.fork() == 0:
+            signal.alarm(60)
+            call()
+            os._exit(0)
+        sys.exit(os.wait()[1] != 0)
+    """
+    assert subprocess.run([sys.executable, "-BP", "-c", code], check=False).returncode == 0
 
 
 @pytest.mark.parametrize(("size", "count", "most"), [(MIB, 200, 70), (2000, 20_000, 12)])

@@ -10,14 +10,15 @@ EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_tex
 
 
 def test_the_examples_are_found():
-    assert len(EXAMPLES) >= 6
+    assert len(EXAMPLES) >= 9
 
 
 @pytest.mark.parametrize("number", range(len(EXAMPLES)))
-def test_an_example_runs(number, monkeypatch):
-    monkeypatch.chdir(ROOT)
+def test_an_example_runs(number, tmp_path, monkeypatch):
+    (tmp_path / "docs").symlink_to(ROOT / "docs")
+    monkeypatch.chdir(tmp_path)
     example = EXAMPLES[number]
     needed = re.findall(r"^(?:import|from) (\w+)", example, re.M)
-    for module in needed + ["nanoarrow", "pyarrow"] * ("column(" in example):
+    for module in needed + ["pyarrow"] * ("column(" in example):
         pytest.importorskip(module, reason=f"no {module}; run scripts/test python-columns")
     exec(example, {})

@@ -5,8 +5,6 @@ from typing import Literal, Self, TypeAlias, TypeVar, final, overload
 from typing_extensions import Buffer
 
 _Path: TypeAlias = str | bytes | PathLike[str] | PathLike[bytes]
-# Arrow's format string, the offset, the length, the buffers, and the number of its dictionary.
-_Chunk: TypeAlias = tuple[str, int, int, tuple[Buffer, ...], int]
 _Out = TypeVar("_Out", bound=Buffer)
 
 standings: dict[str, str]
@@ -32,28 +30,24 @@ def new(
     name: str,
     data: Buffer = b"",
     *,
-    key: Buffer | None = None,
+    key: Buffer = ...,
     block_size: int | None = None,
     salt: Buffer | None = None,
     part_size: int | None = None,
     usedforsecurity: bool = True,
 ) -> Hash: ...
 def restore(name: str, state: Buffer, *, usedforsecurity: bool = True) -> Hash: ...
-def hash_chunks(
-    values: list[_Chunk],
-    indices: list[_Chunk],
-    algorithm: str,
-    key: Buffer | None,
-    prefix: Buffer,
-    binary: bool,
-    threads: int | None,
-    usedforsecurity: bool,
-) -> tuple[int, int, bytes | None, bytes | None, bytes]: ...
+def start_column(
+    algorithm: str, prefix: Buffer, usedforsecurity: bool, key: Buffer = ...
+) -> Hash: ...
+def hash_column(
+    start: Hash, values: object, binary: bool, threads: int | None
+) -> tuple[object, object]: ...
 def many(
     messages: Iterable[Buffer],
     algorithm: str = "sha256",
     *,
-    key: Buffer | None = None,
+    key: Buffer = ...,
     prefix: Buffer = b"",
     usedforsecurity: bool = True,
 ) -> list[bytes]: ...
@@ -63,7 +57,7 @@ def rows(
     size: int,
     algorithm: str = "sha256",
     *,
-    key: Buffer | None = None,
+    key: Buffer = ...,
     prefix: Buffer = b"",
     out: None = None,
     threads: int | None = 1,
@@ -75,7 +69,7 @@ def rows(
     size: int,
     algorithm: str = "sha256",
     *,
-    key: Buffer | None = None,
+    key: Buffer = ...,
     prefix: Buffer = b"",
     out: _Out,
     threads: int | None = 1,
@@ -87,7 +81,7 @@ def packed(
     offsets: Buffer,
     algorithm: str = "sha256",
     *,
-    key: Buffer | None = None,
+    key: Buffer = ...,
     prefix: Buffer = b"",
     out: None = None,
     threads: int | None = 1,
@@ -99,7 +93,7 @@ def packed(
     offsets: Buffer,
     algorithm: str = "sha256",
     *,
-    key: Buffer | None = None,
+    key: Buffer = ...,
     prefix: Buffer = b"",
     out: _Out,
     threads: int | None = 1,
@@ -111,7 +105,7 @@ def files(
     algorithm: str = "sha256",
     threads: int | None = None,
     *,
-    key: Buffer | None = None,
+    key: Buffer = ...,
     prefix: Buffer = b"",
     block_size: int | None = None,
     salt: Buffer | None = None,
@@ -126,7 +120,7 @@ def files(
     algorithm: str = "sha256",
     threads: int | None = None,
     *,
-    key: Buffer | None = None,
+    key: Buffer = ...,
     prefix: Buffer = b"",
     block_size: int | None = None,
     salt: Buffer | None = None,
