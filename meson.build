@@ -15,6 +15,12 @@ add_project_arguments(
   language: 'c',
 )
 
+# A frame that is larger than a page could otherwise skip the guard page of a host's small stack.
+# On Windows, every compiler probes such frames already.
+if host_machine.system() != 'windows'
+  add_project_arguments(cc.get_supported_arguments('-fstack-clash-protection'), language: 'c')
+endif
+
 # Without these, a 32-bit program cannot examine a file that is dated after 2038.
 add_project_arguments('-D_FILE_OFFSET_BITS=64', '-D_TIME_BITS=64', language: 'c')
 

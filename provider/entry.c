@@ -1,8 +1,7 @@
-/* The module's one export, and the provider's own functions. */
-#include <openssl/core_names.h>
-#include <string.h>
-
-#include "params.h"
+/*
+ * The module's one export, and the provider's own functions. Every program that uses OpenSSL pays
+ * for the load, so that runs no kernel. An algorithm is made and checked at its first use.
+ */
 #include "provider.h"
 
 #ifdef _WIN32
@@ -11,177 +10,105 @@
 #define EXPORTED __attribute__((visibility("default")))
 #endif
 
-#define PARAM_BACKENDS "backends"
-#define PARAM_FALLBACKS "fallbacks"
+#define PROPERTIES "provider=" PROVIDER_NAME
+
+static OSSL_FUNC_provider_teardown_fn teardown;
+static OSSL_FUNC_provider_query_operation_fn query_operation;
+static OSSL_FUNC_provider_self_test_fn self_test;
 
 static void teardown(void *context)
 {
     struct provider *provider = context;
     const struct host host = provider->host;
 
-    host_release(&host, provider->report.build_info);
+    others_release(provider);
+    provider_free_kept(provider);
+    embed_free_set(provider->set);
     host_release(&host, provider);
 }
 
-static const OSSL_PARAM *gettable_params(void *context)
+/* Returns NULL if there is nothing to list, or if memory has run out. */
+static NOINLINE const OSSL_ALGORITHM *list_algorithms(struct provider *provider, int operation,
+                                                      row_set offers)
 {
-    static const OSSL_PARAM gettable[] = {
-        {OSSL_PROV_PARAM_NAME, OSSL_PARAM_UTF8_PTR, NULL, 0, 0},
-        {OSSL_PROV_PARAM_VERSION, OSSL_PARAM_UTF8_PTR, NULL, 0, 0},
-        {OSSL_PROV_PARAM_BUILDINFO, OSSL_PARAM_UTF8_PTR, NULL, 0, 0},
-        {OSSL_PROV_PARAM_STATUS, OSSL_PARAM_INTEGER, NULL, sizeof(int), 0},
-        {PARAM_BACKENDS, OSSL_PARAM_UTF8_PTR, NULL, 0, 0},
-        {PARAM_FALLBACKS, OSSL_PARAM_UTF8_PTR, NULL, 0, 0},
-        {PARAM_PBKDF2_DIGESTS, OSSL_PARAM_UTF8_PTR, NULL, 0, 0},
-        {PARAM_FORCED_DIGESTS, OSSL_PARAM_UTF8_PTR, NULL, 0, 0},
-        {0},
-    };
-    (void)context;
-    return gettable;
-}
+    OSSL_ALGORITHM list[EMBED_ALGORITHM_COUNT + 1];
+    size_t count = 0;
 
-static int get_params(void *context, OSSL_PARAM requests[])
-{
-    const struct provider *provider = context;
-    const struct answer answers[] = {
-        {OSSL_PROV_PARAM_NAME, .string = "aeshash"},
-        {OSSL_PROV_PARAM_VERSION, .string = AESHASH_VERSION},
-        {OSSL_PROV_PARAM_BUILDINFO, .string = provider->report.build_info},
-        {OSSL_PROV_PARAM_STATUS, .number = !*provider->settings.problem},
-        {PARAM_BACKENDS, .string = provider->report.backends},
-        {PARAM_FALLBACKS, .string = provider->report.fallbacks},
-        {PARAM_PBKDF2_DIGESTS, .string = provider->report.pbkdf2_digests},
-        {PARAM_FORCED_DIGESTS, .string = provider->report.forced_digests},
-        {0},
-    };
-    const char *unanswered = params_answer(requests, answers);
+    for (int i = 0; operation == OSSL_OP_DIGEST && i < EMBED_ALGORITHM_COUNT; i++) {
+        const struct offering *offering = &provider->offerings[i];
 
-    return unanswered ? host_fail(&provider->host, REASON_BAD_PARAMETER, "%s", unanswered) : 1;
-}
-
-static const OSSL_ALGORITHM *query_operation(void *context, int operation, int *no_store)
-{
-    const struct provider *provider = context;
-
-    *no_store = 0;
-    switch (operation) {
-    case OSSL_OP_DIGEST:
-        return provider->algorithms;
-    case OSSL_OP_KDF:
-        return provider_list_kdfs(provider);
-    default:
-        return NULL;
-    }
-}
-
-/* Returns NULL if every algorithm passes. */
-static const char *first_wrong_algorithm(const struct provider *provider, void *scratch)
-{
-    for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
-        if (provider_wants(provider, i) &&
-            !(provider->works[i] && embed_check(provider->offerings[i].algorithm, scratch))) {
-            return embed_facts_of(i).name;
+        if (!is_drop_in(offering) || has_row(offers, offering->row)) {
+            list[count++] = (OSSL_ALGORITHM){offering->names, PROPERTIES, offering->functions,
+                                             offering->description};
         }
     }
-    return NULL;
+    for (enum row row = DROP_IN_COUNT; row < ROW_COUNT; row++) {
+        if (has_row(offers, row)) {
+            list[count++] =
+                (OSSL_ALGORITHM){takeovers[row].names, PROPERTIES, takeovers[row].functions, NULL};
+        }
+    }
+    list[count] = (OSSL_ALGORITHM){0};
+    return count > 0 ? provider_keep(provider, list, (count + 1) * sizeof *list) : NULL;
 }
 
-/* Passes only if the settings are good, and every algorithm still gives its known answer. */
+static const OSSL_ALGORITHM *query_operation(void *provider, int operation, int *no_store)
+{
+    row_set offers;
+    const bool is_known = takeover_find_offers(provider, operation, &offers);
+    const OSSL_ALGORITHM *list = list_algorithms(provider, operation, offers);
+
+    /* OpenSSL asks only once, unless it is told not to store an answer that lacked memory. */
+    *no_store = !is_known || (!list && (offers || operation == OSSL_OP_DIGEST));
+    return list;
+}
+
+/* Passes only if the settings are good, and every algorithm that is wanted gives its answers. */
 static int self_test(void *context)
 {
-    const struct provider *provider = context;
+    struct provider *provider = context;
 
     if (*provider->settings.problem) {
         return host_fail(&provider->host, REASON_BAD_SETTING, "%s", provider->settings.problem);
     }
+    for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
+        struct offering *offering = &provider->offerings[i];
+        const aeshash_algorithm *algorithm = NULL;
 
-    void *scratch = host_allocate(&provider->host, embed_scratch_size());
-    if (!scratch) {
-        return 0;
+        if (offering_is_wanted(offering)) {
+            int error = offering_find(offering, &algorithm);
+
+            error = error ? error : embed_check_again(provider->set, algorithm);
+            if (error) {
+                return host_fail(&provider->host, reason_of(error), "%s", offering->facts.name);
+            }
+        }
     }
-    const char *wrong = first_wrong_algorithm(provider, scratch);
-    host_release(&provider->host, scratch);
-    return wrong ? host_fail(&provider->host, REASON_SELF_TEST_FAILED, "%s", wrong) : 1;
+    return 1;
 }
 
 static void read_settings(struct provider *provider)
 {
-    static const char *const legacy_names[] = {LEGACY_NAMES_SPELLINGS};
     const struct raw_settings raw = {
         .cpu_disable_variable = embed_cpu_disable_variable(),
         .cpu_disable = host_setting(&provider->host, CPU_DISABLE_KEY),
         .sha2 = host_setting(&provider->host, SHA2_KEY),
-        .legacy_names = host_first_setting(&provider->host, legacy_names, COUNT_OF(legacy_names)),
+        .legacy_names = host_setting(&provider->host, LEGACY_NAMES_KEY),
         .accelerate = host_setting(&provider->host, ACCELERATE_KEY),
     };
 
     settings_parse(&provider->settings, &raw);
 }
 
-static bool make_algorithms(struct provider *provider)
-{
-    void *scratch = host_allocate(&provider->host, embed_scratch_size());
-
-    if (!scratch) {
-        return false;
-    }
-    for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
-        provider->works[i] = provider_wants(provider, i);
-    }
-    embed_make(provider->rooms, provider->works, provider->settings.disabled, scratch);
-    host_release(&provider->host, scratch);
-    return true;
-}
-
-/* Decides what each algorithm that works is used for. */
-static void choose_offerings(struct provider *provider)
-{
-    const struct settings *settings = &provider->settings;
-    const bool has_kdf =
-        settings->faster_pbkdf2 && host_kdf_connect(&provider->host_kdf, &provider->host);
-
-    for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
-        const aeshash_algorithm *algorithm = embed_algorithm(&provider->rooms[i]);
-
-        if (provider->works[i]) {
-            provider->offerings[i] = (struct offering){
-                .provider = provider,
-                .algorithm = algorithm,
-                .digest_size = aeshash_size(algorithm),
-                .context_size = embed_context_size(algorithm),
-                .has_params = aeshash_is_fsverity(algorithm) || embed_facts_of(i).has_parts,
-            };
-            provider->offered[i] =
-                first_offer_of(i) <= settings->offer ||
-                (settings->faster_drop_ins && embed_digest_beats_openssl(algorithm));
-            provider->derives[i] = has_kdf && embed_pbkdf2_beats_openssl(algorithm);
-        }
-    }
-}
-
-/* Raises an error and returns false on failure. */
-static bool start(struct provider *provider)
-{
-    read_settings(provider);
-    if (!make_algorithms(provider)) {
-        return false;
-    }
-    choose_offerings(provider);
-    if (provider->settings.legacy_names) {
-        provider->legacy_names = provider_register_legacy_names(provider);
-    }
-    return provider_write_report(provider);
-}
-
 EXPORTED int OSSL_provider_init(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *in,
                                 const OSSL_DISPATCH **out, void **provctx)
 {
     static const OSSL_DISPATCH functions[] = {
-        {OSSL_FUNC_PROVIDER_TEARDOWN, (void (*)(void))teardown},
-        {OSSL_FUNC_PROVIDER_GETTABLE_PARAMS, (void (*)(void))gettable_params},
-        {OSSL_FUNC_PROVIDER_GET_PARAMS, (void (*)(void))get_params},
-        {OSSL_FUNC_PROVIDER_QUERY_OPERATION, (void (*)(void))query_operation},
-        {OSSL_FUNC_PROVIDER_SELF_TEST, (void (*)(void))self_test},
+        DISPATCH(PROVIDER_TEARDOWN, teardown),
+        DISPATCH(PROVIDER_GETTABLE_PARAMS, provider_gettable_params),
+        DISPATCH(PROVIDER_GET_PARAMS, provider_get_params),
+        DISPATCH(PROVIDER_QUERY_OPERATION, query_operation),
+        DISPATCH(PROVIDER_SELF_TEST, self_test),
         {0, NULL},
     };
     struct host host;
@@ -193,11 +120,18 @@ EXPORTED int OSSL_provider_init(const OSSL_CORE_HANDLE *handle, const OSSL_DISPA
     }
     memset(provider, 0, sizeof *provider);
     provider->host = host;
-    if (!start(provider)) {
-        host_release(&host, provider);
-        return 0;
+    read_settings(provider);
+    provider->set = embed_new_set(
+        &(struct embed_options){provider->settings.disabled, false, host.allocate, host.release});
+    if (!provider->set) {
+        teardown(provider);
+        return host_fail(&host, REASON_OUT_OF_MEMORY, "the set of algorithms");
     }
-    provider_list_digests(provider);
+    provider_make_offerings(provider);
+    takeover_choose(provider);
+    if (provider->settings.legacy_names) {
+        provider->legacy_names = provider_register_legacy_names(provider);
+    }
     *out = functions;
     *provctx = provider;
     return 1;

@@ -4,6 +4,7 @@
 
 #include <openssl/core.h>
 #include <openssl/core_dispatch.h>
+#include <stdbool.h>
 
 /* The reasons of OpenSSL's errors. Programs rely on the numbers, so they never change. */
 enum {
@@ -35,13 +36,25 @@ const char *reason_text(int reason);
 struct host {
     const OSSL_CORE_HANDLE *handle;
     OSSL_FUNC_core_get_params_fn *get_params;
-    OSSL_FUNC_core_get_libctx_fn *get_library;
     OSSL_FUNC_core_new_error_fn *new_error;
     OSSL_FUNC_core_set_error_debug_fn *set_error_debug;
     OSSL_FUNC_core_vset_error_fn *vset_error;
     OSSL_FUNC_CRYPTO_malloc_fn *allocate;
     OSSL_FUNC_CRYPTO_free_fn *release;
+
+    OSSL_FUNC_core_set_error_mark_fn *set_error_mark;
+    OSSL_FUNC_core_pop_error_to_mark_fn *pop_error_to_mark;
+    OSSL_FUNC_provider_register_child_cb_fn *register_callbacks;
+    OSSL_FUNC_provider_deregister_child_cb_fn *deregister_callbacks;
+    OSSL_FUNC_provider_name_fn *provider_name;
+    OSSL_FUNC_provider_get0_provider_ctx_fn *provider_context;
+    OSSL_FUNC_provider_get0_dispatch_fn *provider_functions;
+    OSSL_FUNC_provider_up_ref_fn *provider_up_ref;
+    OSSL_FUNC_provider_free_fn *provider_free;
 };
+
+/* Whether the host has all of the second group, which leads to the other providers. */
+bool host_shows_providers(const struct host *host);
 
 void host_connect(struct host *host, const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *upcalls);
 
@@ -68,11 +81,10 @@ static inline void host_release(const struct host *host, void *memory)
     host->release(memory, __FILE__, __LINE__);
 }
 
-/* The value of the first of these keys that the provider's section has, or NULL. */
-enum { MAX_KEYS_AT_ONCE = 32 };
-const char *host_first_setting(const struct host *host, const char *const keys[], int count);
-
-/* Likewise for one key in any letter case. Requires: `key` is short and in lower case. */
+/*
+ * The value of a key in the provider's section, or NULL. The key may be in lower case, in capitals
+ * or capitalised in its first word or in each. Requires: `key` is short and in lower case.
+ */
 const char *host_setting(const struct host *host, const char *key);
 
 #endif

@@ -1,7 +1,5 @@
 #include "params.h"
 
-#include <string.h>
-
 #include "bytes.h"
 
 static bool is_number(const OSSL_PARAM *parameter)
@@ -32,6 +30,37 @@ bool params_read_number(const OSSL_PARAM *parameter, uint64_t *number)
         value = value << 8 | *byte_of(parameter, i);
     }
     *number = fits ? value : UINT64_MAX;
+    return true;
+}
+
+const char *params_read_string(const OSSL_PARAM *parameter, size_t *length)
+{
+    if (parameter->data_type != OSSL_PARAM_UTF8_STRING || !parameter->data) {
+        return NULL;
+    }
+    *length = strlen(parameter->data);
+    return *length <= parameter->data_size ? parameter->data : NULL;
+}
+
+const OSSL_PARAM *params_find(const OSSL_PARAM params[], const char *key)
+{
+    for (; params && params->key; params++) {
+        if (params_has_key(params, key)) {
+            return params;
+        }
+    }
+    return NULL;
+}
+
+bool params_answer_size(OSSL_PARAM requests[], const char *key, size_t size)
+{
+    if (!requests || !requests->key || requests[1].key || !params_has_key(requests, key) ||
+        requests->data_type != OSSL_PARAM_UNSIGNED_INTEGER || !requests->data ||
+        requests->data_size != sizeof size) {
+        return false;
+    }
+    memcpy(requests->data, &size, sizeof size);
+    requests->return_size = sizeof size;
     return true;
 }
 
@@ -105,7 +134,7 @@ const char *params_answer(OSSL_PARAM requests[], const struct answer answers[])
 {
     for (OSSL_PARAM *request = requests; request && request->key; request++) {
         for (const struct answer *answer = answers; answer->key; answer++) {
-            if (strcmp(request->key, answer->key) == 0 && !set_answer(request, answer)) {
+            if (params_has_key(request, answer->key) && !set_answer(request, answer)) {
                 return request->key;
             }
         }

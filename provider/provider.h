@@ -1,12 +1,24 @@
-/* One loaded instance, which is constant after the load, so threads share it without locks. */
+/*
+ * One loaded instance. What it learns after its load is published through atomics and never
+ * changed, so threads share it without locks.
+ */
 #ifndef AESHASH_PROVIDER_PROVIDER_H
 #define AESHASH_PROVIDER_PROVIDER_H
 
 #include "compiler.h"
 #include "embed.h"
 #include "host.h"
-#include "host_kdf.h"
 #include "settings.h"
+#include "takeover/others.h"
+#include "takeover/table.h"
+
+#define PROVIDER_NAME "aeshash"
+
+/* An entry of a table of functions. Declare the function by its OSSL_FUNC_*_fn type first. */
+#define DISPATCH(NUMBER, function)                                                                 \
+    {                                                                                              \
+        OSSL_FUNC_##NUMBER, (any_function *)(function)                                             \
+    }
 
 /* Applies a macro to the index of each algorithm, for callbacks that are told none. */
 #define TEN_INDICES(f, tens)                                                                       \
@@ -17,61 +29,81 @@
     TEN_INDICES(f, 1) TEN_INDICES(f, 2) f(30) f(31) f(32) f(33) f(34) f(35) f(36) f(37)
 _Static_assert(EMBED_ALGORITHM_COUNT == 38, "EACH_INDEX must reach every algorithm");
 
-/* The strings that the provider reports, all in one allocation that `build_info` begins. */
-struct report {
-    char *build_info;
-    const char *backends;
-    const char *fallbacks;
-    const char *pbkdf2_digests;
-    const char *forced_digests;
-    const char *names[EMBED_ALGORITHM_COUNT];
-    const char *descriptions[EMBED_ALGORITHM_COUNT];
-};
-
 enum { MAX_FUNCTIONS = 16 };
 
-/* What a context needs to know of its algorithm. */
+/* One of the core's algorithms, as a digest. */
 struct offering {
-    const struct provider *provider;
-    const aeshash_algorithm *algorithm;
-    size_t digest_size, context_size;
-    bool has_params;
+    struct provider *provider;
+    _Atomic(const aeshash_algorithm *) algorithm; /* NULL until it has passed its check */
+    struct embed_facts facts;
+    int index;
+    enum row row; /* only for a drop-in */
+    char names[64], description[56];
+    OSSL_DISPATCH functions[MAX_FUNCTIONS];
 };
+
+static inline bool is_drop_in(const struct offering *offering)
+{
+    return offering->facts.aliases != NULL;
+}
+
+/* Whether the default provider's PBKDF2 enforces lower bounds unless it is told not to. */
+enum bounds { BOUNDS_UNKNOWN, BOUNDS_OFF, BOUNDS_ON };
 
 struct provider {
     struct host host;
-    struct settings settings;
-    struct host_kdf host_kdf;            /* connected if any algorithm derives */
-    bool works[EMBED_ALGORITHM_COUNT];   /* the settings want it, and it has passed its checks */
-    bool offered[EMBED_ALGORITHM_COUNT]; /* it works, and programs can fetch it as a digest */
-    bool derives[EMBED_ALGORITHM_COUNT]; /* it works, and aeshash computes PBKDF2 with it */
-    embed_room rooms[EMBED_ALGORITHM_COUNT];
-    struct offering offerings[EMBED_ALGORITHM_COUNT];
+    embed_set *set;
+    struct takeover_choices choices;
+    struct others others;
+    _Atomic(enum bounds) pbkdf2_bounds;
+    _Atomic(struct kept *) kept;
     const char *legacy_names; /* how registering them went; NULL without the key */
-    struct report report;
-    OSSL_DISPATCH functions[EMBED_ALGORITHM_COUNT][MAX_FUNCTIONS];
-    OSSL_ALGORITHM algorithms[EMBED_ALGORITHM_COUNT + 1];
+    struct settings settings;
+    struct offering offerings[EMBED_ALGORITHM_COUNT];
 };
 
-/* Whether the settings may have a use for an algorithm, so that it must be made and checked. */
-static inline bool provider_wants(const struct provider *provider, int index)
+/* As embed_find(), which makes and checks the algorithm at its first use. It raises no error. */
+static inline int offering_find(struct offering *offering, const aeshash_algorithm **algorithm)
 {
-    return first_offer_of(index) <= provider->settings.offer || provider->settings.faster_pbkdf2;
+    *algorithm = atomic_load_explicit(&offering->algorithm, memory_order_acquire);
+    if (*algorithm) {
+        return AESHASH_OK;
+    }
+
+    const int error = embed_find(offering->provider->set, offering->index, algorithm);
+    if (!error) {
+        atomic_store(&offering->algorithm, *algorithm);
+    }
+    return error;
+}
+
+/* Whether the settings and the policy have any use for the algorithm. */
+static inline bool offering_is_wanted(const struct offering *offering)
+{
+    const struct takeover_choices *choices = &offering->provider->choices;
+
+    return !is_drop_in(offering) ||
+           has_row(choices->wanted | choices->keyed_digests, offering->row);
 }
 
 /*
- * legacy_names.c: lets EVP_get_digestbyname find the provider's own algorithms for the rest of the
- * process, unless an earlier instance has. Returns a constant text that says how it went.
+ * kept.c: a copy that lasts until the teardown, as the lists and strings that OpenSSL is given
+ * must. Equal bytes share a copy. Raises an error and returns NULL on failure.
+ */
+const void *provider_keep(struct provider *provider, const void *bytes, size_t size);
+void provider_free_kept(struct provider *provider);
+
+/* report.c: the provider's own parameters. */
+OSSL_FUNC_provider_gettable_params_fn provider_gettable_params;
+OSSL_FUNC_provider_get_params_fn provider_get_params;
+
+/* digest/offerings.c: fills in provider->offerings. */
+void provider_make_offerings(struct provider *provider);
+
+/*
+ * digest/legacy_names.c: lets EVP_get_digestbyname find the provider's own algorithms for the rest
+ * of the process, unless an earlier instance has. Returns a constant text that says how it went.
  */
 const char *provider_register_legacy_names(const struct provider *provider);
-
-/* report.c: fills in provider->report, or raises an error. */
-bool provider_write_report(struct provider *provider);
-
-/* digests.c: fills in provider->algorithms, once there is a report. */
-void provider_list_digests(struct provider *provider);
-
-/* pbkdf2.c: the list that holds the KDF PBKDF2, or NULL if aeshash does not offer that. */
-const OSSL_ALGORITHM *provider_list_kdfs(const struct provider *provider);
 
 #endif

@@ -2,18 +2,15 @@
 
 #include "embed.h"
 
-static const struct choice offers[] = {
-    {"yes", OFFER_SHA2},     {"true", OFFER_SHA2},
-    {"on", OFFER_SHA2},      {"1", OFFER_SHA2},
-    {"all", OFFER_ALL_SHA2}, {"no", OFFER_OWN},
-    {"false", OFFER_OWN},    {"off", OFFER_OWN},
-    {"0", OFFER_OWN},        {NULL, 0},
-};
+/* clang-format off */
+#define YES(value) {"yes", value}, {"true", value}, {"on", value}, {"1", value}
+#define NO(value) {"no", value}, {"false", value}, {"off", value}, {"0", value}
 
-static const struct choice booleans[] = {
-    {"yes", true},    {"true", true}, {"on", true}, {"1", true}, {"no", false},
-    {"false", false}, {"off", false}, {"0", false}, {NULL, 0},
-};
+static const struct choice booleans[] = {YES(true), NO(false), {NULL, 0}};
+static const struct choice sha2_values[] = {YES(SHA2_YES), {"all", SHA2_ALL}, NO(SHA2_NO), {NULL, 0}};
+static const struct choice accelerations[] = {
+    YES(ACCELERATE_ALL), {"pbkdf2", ACCELERATE_PBKDF2}, NO(ACCELERATE_NOTHING), {NULL, 0}};
+/* clang-format on */
 
 /* Returns 0 if the word is unset. */
 static uint32_t parse_word(struct text *problem, const char *setting, const char *word,
@@ -40,26 +37,13 @@ void settings_parse(struct settings *settings, const struct raw_settings *raw)
     settings->disabled =
         embed_parse_features(&problem, CPU_DISABLE_VARIABLE, raw->cpu_disable_variable);
     settings->disabled |= embed_parse_features(&problem, CPU_DISABLE_KEY, raw->cpu_disable);
-    const uint32_t offer = parse_word(&problem, SHA2_KEY, raw->sha2, offers);
+    const uint32_t sha2 = parse_word(&problem, SHA2_KEY, raw->sha2, sha2_values);
     const bool legacy_names = parse_word(&problem, LEGACY_NAMES_KEY, raw->legacy_names, booleans);
-    const bool accelerate = parse_word(&problem, ACCELERATE_KEY, raw->accelerate, booleans);
+    const uint32_t accelerate =
+        parse_word(&problem, ACCELERATE_KEY, raw->accelerate, accelerations);
     const bool good = problem.length == 0;
-    const bool sha2_is_refused = raw->sha2 && offer == OFFER_OWN;
 
-    settings->offer = good ? (enum offer)offer : OFFER_OWN;
-    settings->faster_pbkdf2 = good && accelerate;
-    settings->faster_drop_ins = good && accelerate && !sha2_is_refused;
+    settings->sha2 = good ? (enum sha2_setting)sha2 : SHA2_UNSET;
+    settings->accelerate = good ? (enum acceleration)accelerate : ACCELERATE_NOTHING;
     settings->legacy_names = good && legacy_names;
-}
-
-enum offer first_offer_of(int index)
-{
-    const struct embed_facts facts = embed_facts_of(index);
-
-    if (!facts.aliases) {
-        return OFFER_OWN;
-    }
-    return strcmp(facts.name, "SHA2-256") == 0 || strcmp(facts.name, "SHA2-512") == 0
-               ? OFFER_SHA2
-               : OFFER_ALL_SHA2;
 }

@@ -10,17 +10,10 @@
 #define SHA2_KEY "sha2"
 #define LEGACY_NAMES_KEY "legacy_names"
 
-/*
- * The other keys may be in any letter case. legacy_names is so long that asking OpenSSL for each of
- * its spellings would be slow.
- */
-#define LEGACY_NAMES_SPELLINGS LEGACY_NAMES_KEY, "LEGACY_NAMES", "Legacy_Names", "Legacy_names"
-
-/* With that key, the provider's build info ends in this, and then how it went. */
+/* With the last key, the provider's build info ends in this, and then how it went. */
 #define LEGACY_NAMES_REPORT "legacy names: "
 
-/* The provider's parameters that aeshash-config reads. Each is a list of names, split by commas. */
-#define PARAM_PBKDF2_DIGESTS "pbkdf2-digests"
+/* The provider's parameter that lists the drop-ins that are offered although they do not gain. */
 #define PARAM_FORCED_DIGESTS "forced-digests"
 
 /* The settings as the user wrote them; NULL where unset. */
@@ -32,22 +25,19 @@ struct raw_settings {
     const char *accelerate;
 };
 
-/* The values of the key `sha2`. Each offers all that the one before it does. */
-enum offer { OFFER_OWN, OFFER_SHA2, OFFER_ALL_SHA2 };
+/* The values of the keys `sha2` and `accelerate`. Each of the latter adds to the one before it. */
+enum sha2_setting { SHA2_UNSET, SHA2_NO, SHA2_YES, SHA2_ALL };
+enum acceleration { ACCELERATE_NOTHING, ACCELERATE_PBKDF2, ACCELERATE_ALL };
 
 /* If there is a problem, the settings ask for nothing beyond aeshash's own algorithms. */
 struct settings {
     uint32_t disabled;
-    enum offer offer;
-    bool faster_pbkdf2;   /* offer PBKDF2, for the digests with which it beats OpenSSL's */
-    bool faster_drop_ins; /* offer each drop-in that beats OpenSSL, whatever `offer` is */
+    enum sha2_setting sha2;
+    enum acceleration accelerate;
     bool legacy_names;
     char problem[1024]; /* empty, or what is wrong with each bad setting */
 };
 
 void settings_parse(struct settings *settings, const struct raw_settings *raw);
-
-/* The least value that offers an algorithm. Above OFFER_OWN, it is a drop-in for OpenSSL's. */
-enum offer first_offer_of(int index);
 
 #endif

@@ -29,8 +29,8 @@
 #define AESHASH_VERSION_NUMBER                                                                     \
     (AESHASH_VERSION_MAJOR * 10000 + AESHASH_VERSION_MINOR * 100 + AESHASH_VERSION_PATCH)
 
-#define AESHASH_STACK 32768
-#define AESHASH_BATCH_STACK 61440
+#define AESHASH_STACK 20480
+#define AESHASH_BATCH_STACK 45056
 
 #if defined(AESHASH_BUILDING_LIBRARY)
 #define AESHASH_API __attribute__((visibility("default")))
@@ -71,6 +71,21 @@ AESHASH_API size_t aeshash_size(const aeshash_algorithm *algorithm);
  */
 AESHASH_API int aeshash_one(const aeshash_algorithm *algorithm, const void *data, size_t size,
                             void *out);
+
+/*
+ * Writes the HMAC (RFC 2104) of one message under a key of any size. `out` may overlap both. For a
+ * tree, fs-verity or parts, the call allocates a context while it runs.
+ * Errors: NULL, TOO_LONG, MEMORY.
+ */
+AESHASH_API int aeshash_hmac(const aeshash_algorithm *algorithm, const void *key, size_t key_size,
+                             const void *data, size_t size, void *out);
+
+/*
+ * Returns 1 if two tags, such as HMACs, have the same size and the same bytes, and otherwise 0. It
+ * does not return an error. The time depends on the sizes alone, so use it in place of memcmp().
+ * A tag that is empty or NULL equals nothing.
+ */
+AESHASH_API int aeshash_equal(const void *tag, size_t size, const void *other, size_t other_size);
 
 /* ---- Batches: many whole messages ---- */
 
@@ -117,7 +132,7 @@ enum {
     AESHASH_ERROR_MEMORY = -5,
     AESHASH_ERROR_TOO_LONG = -6, /* a message passes 2^61 - 1 bytes, or a size overflows */
     AESHASH_ERROR_OVERLAP = -7,  /* the output overlaps the input, or a context is listed twice */
-    AESHASH_ERROR_FINISHED = -8, /* the context has given its digest, and has not been reset */
+    AESHASH_ERROR_FINISHED = -8, /* the context has given its digest, and has not been restarted */
     AESHASH_ERROR_OTHER_ALGORITHM = -9, /* contexts, or a context and a saved state, differ in it */
     AESHASH_ERROR_NO_ROOM = -10,        /* the output buffer is too small */
     AESHASH_ERROR_STATE_SIZE = -11,
@@ -135,6 +150,7 @@ enum {
     AESHASH_ERROR_PART_SIZE = -23,
     AESHASH_ERROR_NOT_SHA2 = -24,
     AESHASH_ERROR_ITERATIONS = -25,
+    AESHASH_ERROR_NO_KEY = -26, /* a reset has wiped the context's key, and it has no new one */
 };
 
 /* One line for people, never NULL. The text lasts as long as the process. */
@@ -144,8 +160,11 @@ AESHASH_API const char *aeshash_error_text(int error);
  * ---- One message in pieces ----
  *
  * Make a context with aeshash_new(). Set any parameters, and then any key. Give it the message with
- * as many calls of aeshash_update() as you like, and take the digest with aeshash_final(). Reset
- * the context for the next message, or free it.
+ * as many calls of aeshash_update() as you like, and take the digest with aeshash_final(). Then
+ * call aeshash_restart() for the next message, or free the context.
+ *
+ * A context that has had a key never gives a plain digest by mistake. After aeshash_reset(), every
+ * call that would hash with it returns NO_KEY, until aeshash_set_key() gives it a key again.
  */
 
 /* A message that is being hashed, with its parameters and its key. */
@@ -171,7 +190,7 @@ AESHASH_API int aeshash_set_key(aeshash_context *context, const void *key, size_
 AESHASH_API int aeshash_update(aeshash_context *context, const void *data, size_t size);
 
 /*
- * Writes the digest. The context is then finished until a reset, a copy or a restore.
+ * Writes the digest. The context is then finished until a restart, a reset, a copy or a restore.
  * Errors: NULL, FINISHED.
  */
 AESHASH_API int aeshash_final(aeshash_context *context, void *out);
@@ -182,7 +201,16 @@ AESHASH_API int aeshash_peek(const aeshash_context *context, void *out);
 /* The bytes that the context has hashed. A key counts as one block of HMAC. 0 for NULL. */
 AESHASH_API uint64_t aeshash_length(const aeshash_context *context);
 
-/* Makes the context as new: no message, key or poll, and the default parameters. Errors: NULL. */
+/*
+ * Begins the next message with the same parameters, key and poll, whether or not the last one was
+ * finished. Errors: NULL, NO_KEY.
+ */
+AESHASH_API int aeshash_restart(aeshash_context *context);
+
+/*
+ * Empties the message, removes the poll and restores the default parameters. It also wipes any key,
+ * and the context then needs a new one. Errors: NULL.
+ */
 AESHASH_API int aeshash_reset(aeshash_context *context);
 
 /* Gives `to` the message, parameters, key and poll of `from`. Errors: NULL, OTHER_ALGORITHM. */
@@ -192,8 +220,8 @@ AESHASH_API int aeshash_copy(aeshash_context *to, const aeshash_context *from);
  * Lets a caller stop a long call, as for Ctrl-C. aeshash_update() and the calls that take the
  * context as a prefix then call `poll`, in their own thread, after each 512 KiB or so that a lane
  * has hashed. If it returns anything but 0, they return STOPPED: a batch has then written only some
- * digests, and an update has taken only as much as aeshash_length() shows. NULL removes the poll.
- * Errors: NULL.
+ * digests, and an update has taken only as much as aeshash_length() shows, which is never nothing.
+ * NULL removes the poll. Errors: NULL.
  */
 AESHASH_API int aeshash_set_poll(aeshash_context *context, int (*poll)(void *user), void *user);
 
@@ -240,13 +268,14 @@ AESHASH_API size_t aeshash_saved_size(const aeshash_algorithm *algorithm);
 AESHASH_API int aeshash_save(const aeshash_context *context, void *out, size_t room);
 
 /*
- * Makes the context the one that was saved, with no key or poll. `size` is that of the state as it
- * was stored. OpenSSL's own states of SHA-2, which have no checksum, are read too.
- * Errors: NULL, OTHER_ALGORITHM, STATE_SIZE, STATE_DAMAGED, STATE_VERSION, TOO_LONG.
+ * Makes the context the one that was saved, with no poll. `size` is that of the state as it was
+ * stored. OpenSSL's own states of SHA-2, which have no checksum, are read too. A state has no key,
+ * so a context that has or needs one is refused.
+ * Errors: NULL, KEYED, OTHER_ALGORITHM, STATE_SIZE, STATE_DAMAGED, STATE_VERSION, TOO_LONG.
  */
 AESHASH_API int aeshash_restore(aeshash_context *context, const void *saved, size_t size);
 
-/* ---- PBKDF2 ---- */
+/* ---- Deriving keys ---- */
 
 /* 1 for the six algorithms that are SHA-2 under its standard names, else 0. */
 AESHASH_API int aeshash_is_sha2(const aeshash_algorithm *algorithm);
@@ -259,6 +288,26 @@ AESHASH_API int aeshash_is_sha2(const aeshash_algorithm *algorithm);
 AESHASH_API int aeshash_pbkdf2(const aeshash_algorithm *algorithm, const void *password,
                                size_t password_size, const void *salt, size_t salt_size,
                                uint64_t iterations, void *out, size_t size);
+
+#define AESHASH_HKDF_MAX_DIGESTS 255
+
+/*
+ * Derives a key of `size` bytes by HKDF (RFC 5869) with one of those six, and wipes the memory that
+ * it worked in. It is for a secret that is hard to guess, and not for a password. The salt and the
+ * info may be empty. `out` may overlap the secret and the salt, but not the info.
+ * Errors: NULL, NOT_SHA2, OVERLAP, TOO_LONG for a key of over AESHASH_HKDF_MAX_DIGESTS digests.
+ */
+AESHASH_API int aeshash_hkdf(const aeshash_algorithm *algorithm, const void *secret,
+                             size_t secret_size, const void *salt, size_t salt_size,
+                             const void *info, size_t info_size, void *out, size_t size);
+
+/*
+ * Likewise for HKDF's second step alone, which expands a key that is already random. The first step
+ * is aeshash_hmac() of the secret, with the salt as its key.
+ */
+AESHASH_API int aeshash_hkdf_expand(const aeshash_algorithm *algorithm, const void *key,
+                                    size_t key_size, const void *info, size_t info_size, void *out,
+                                    size_t size);
 
 /* ---- Parts: the digests of S3 and Dropbox ---- */
 

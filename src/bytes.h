@@ -2,6 +2,7 @@
 #ifndef AESHASH_BYTES_H
 #define AESHASH_BYTES_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -55,6 +56,17 @@ static inline void store_be64(uint8_t *out, uint64_t value)
 static inline size_t least(size_t a, size_t b)
 {
     return a < b ? a : b;
+}
+
+static inline size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline bool overlap(const void *a, size_t a_size, const void *b, size_t b_size)
+{
+    return a_size > 0 && b_size > 0 &&
+           ((uintptr_t)a - (uintptr_t)b < b_size || (uintptr_t)b - (uintptr_t)a < a_size);
 }
 
 /* Zeroes memory even if it is never read again. */

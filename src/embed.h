@@ -1,7 +1,7 @@
 /*
  * What aeshash.h lacks for a host that links the core statically and runs in another's process, as
- * the provider does: algorithms with settings of their own, in memory that the host brings. These
- * calls allocate nothing and keep nothing. This header is not installed.
+ * the provider does: algorithms with settings of their own, in memory that the host brings. This
+ * header is not installed.
  */
 #ifndef AESHASH_EMBED_H
 #define AESHASH_EMBED_H
@@ -17,8 +17,9 @@ struct embed_facts {
     const char *name;
     const char *aliases; /* A standard's other names for it, split by colons. NULL for our own. */
     size_t size, block_size;
-    bool
-        has_parts; /* Ask this, since aeshash_parts_inner() knows no algorithm that is made here. */
+    size_t context_size; /* for embed_place() */
+    aeshash_standing standing;
+    bool is_fsverity, has_parts;
 };
 
 struct embed_facts embed_facts_of(int index);
@@ -35,29 +36,47 @@ uint32_t embed_parse_features(struct text *problem, const char *setting, const c
 
 /* ---- Algorithms ---- */
 
-/* Room for an algorithm. Copying the room copies the algorithm. */
-typedef union {
-    void *alignment;
-    unsigned char bytes[704];
-} embed_room;
+/* Algorithms for this CPU. Each is made and checked at its first use, which any thread may make. */
+typedef struct embed_set embed_set;
 
-static inline const aeshash_algorithm *embed_algorithm(const embed_room *room)
-{
-    return (const aeshash_algorithm *)room;
-}
+struct embed_options {
+    uint32_t disabled; /* from embed_parse_features() */
+    bool has_batches;  /* If not, no batch gains, and aeshash_parts_inner() gives NULL. */
 
-/* The bytes that `scratch` needs below. */
-size_t embed_scratch_size(void);
+    /* As OpenSSL's. `allocate` returns NULL on failure. */
+    void *(*allocate)(size_t size, const char *file, int line);
+    void (*release)(void *memory, const char *file, int line);
+};
+
+/* The C library's allocator, in that form. */
+void *embed_malloc(size_t size, const char *file, int line);
+void embed_free(void *memory, const char *file, int line);
+
+/* Returns NULL if memory has run out. It runs no kernel. */
+embed_set *embed_new_set(const struct embed_options *options);
+
+/* Frees its algorithms too. NULL is ignored. */
+void embed_free_set(embed_set *set);
 
 /*
- * Makes and checks the algorithms for which `works` is true, without the disabled features. Clears
- * `works` for each that fails. Only its name and its failed back ends may then be asked for.
+ * Errors: MEMORY, which a later call may not meet, and SELF_CHECK. After SELF_CHECK, only the
+ * algorithm's name and its failed back ends may be asked for.
  */
-void embed_make(embed_room rooms[EMBED_ALGORITHM_COUNT], bool works[EMBED_ALGORITHM_COUNT],
-                uint32_t disabled, void *scratch);
+int embed_find(embed_set *set, int index, const aeshash_algorithm **algorithm);
 
-/* Runs the whole self-check of an algorithm that works again. */
-bool embed_check(const aeshash_algorithm *algorithm, void *scratch);
+/* Runs the whole self-check of an algorithm that was found again. Errors: MEMORY, SELF_CHECK. */
+int embed_check_again(const embed_set *set, const aeshash_algorithm *algorithm);
+
+/* How the policy says that SHA-2 under its standard names compares with OpenSSL's. */
+struct embed_gains {
+    bool message;   /* One message is faster. */
+    bool keyed;     /* PBKDF2, HKDF and the HMAC of a short message are faster. */
+    bool long_hmac; /* The HMAC of a long message is no slower. */
+};
+
+/* The gains of an algorithm that was found, and those that it will have if its kernels pass. */
+struct embed_gains embed_gains_of(const aeshash_algorithm *algorithm);
+struct embed_gains embed_expected_gains(const embed_set *set, int index);
 
 /* The error that aeshash_fsverity_set() would give for these values alone. */
 int embed_check_fsverity(uint64_t block_size, const void *salt, size_t salt_size);
@@ -65,19 +84,15 @@ int embed_check_fsverity(uint64_t block_size, const void *salt, size_t salt_size
 /* Likewise for aeshash_parts_set(). Requires: the algorithm has parts. */
 int embed_check_part_size(const aeshash_algorithm *algorithm, uint64_t part_size);
 
-/*
- * Whether the policy says that one message, or aeshash_pbkdf2(), is faster than in OpenSSL on this
- * CPU, with the features that are left. Only SHA-2 under its standard names can be.
- */
-bool embed_digest_beats_openssl(const aeshash_algorithm *algorithm);
-bool embed_pbkdf2_beats_openssl(const aeshash_algorithm *algorithm);
-
 /* ---- Contexts ---- */
 
-/* The memory must be aligned to 8 bytes. Copying it copies the context. */
-size_t embed_context_size(const aeshash_algorithm *algorithm);
+/* No context of SHA-2 under its standard names is larger. */
+enum { EMBED_SHA2_CONTEXT_SIZE = 480 };
 
-/* Makes a context there that counts as finished. The algorithm must outlive it. */
+/*
+ * Makes a context that counts as finished, in memory that is aligned to 8 bytes. Copying the memory
+ * copies the context. The algorithm must outlive it.
+ */
 void embed_place(aeshash_context *context, const aeshash_algorithm *algorithm);
 
 /* Gives up the message, so that the context counts as finished. */

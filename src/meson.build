@@ -48,6 +48,7 @@ core_sources = files(
   'core/embed.c',
   'core/features.c',
   'core/fsverity_calls.c',
+  'core/hkdf.c',
   'core/hmac.c',
   'core/library.c',
   'core/parts_calls.c',
@@ -57,6 +58,8 @@ core_sources = files(
   'core/registry.c',
   'core/saved_state.c',
   'core/self_check.c',
+  'core/set.c',
+  'core/stack.c',
 )
 core_flags = ['-D_GNU_SOURCE']
 

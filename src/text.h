@@ -43,6 +43,11 @@ static inline int text_lower_case(char character)
     return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
 }
 
+static inline int text_upper_case(char character)
+{
+    return character >= 'a' && character <= 'z' ? character - 'a' + 'A' : character;
+}
+
 /* Whether the `length` characters at `word` are `name`, in any letter case. */
 static inline bool text_spells(const char *word, size_t length, const char *name)
 {
@@ -52,6 +57,24 @@ static inline bool text_spells(const char *word, size_t length, const char *name
         same++;
     }
     return same == length && name[same] == '\0';
+}
+
+/* Likewise for any name of a list that is split by colons, or is NULL. */
+static inline bool text_is_listed(const char *word, size_t length, const char *list)
+{
+    for (size_t size; list && *list; list += size + (list[size] == ':')) {
+        size_t same = 0;
+
+        size = strcspn(list, ":");
+        while (size == length && same < size &&
+               text_lower_case(word[same]) == text_lower_case(list[same])) {
+            same++;
+        }
+        if (size == length && same == size) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* A word that a setting takes. A list of them ends in a NULL name. */

@@ -48,7 +48,8 @@ testing = declare_dependency(
 foreach suite, names : {
   'core': ['batch', 'bounds', 'fsverity', 'fsverity_memory', 'fsverity_state', 'groups',
            'saved_state', 'selection', 'self_check', 'streaming', 'vectors'],
-  'provider': ['calls', 'evp', 'fallback', 'part_size', 'settings', 'tree_params'],
+  'provider': ['calls', 'evp', 'fallback', 'part_size', 'settings', 'tree_params',
+               'wrong_kernels'],
 }
   foreach name : names
     program = executable(f'@suite@_@name@', suite / name + '.c', dependencies: testing)

@@ -34,11 +34,15 @@ static const char *own_key_like(const char *key)
 static bool is_spelt_as_asked_for(const char *key, const char *lower_case)
 {
     bool is_capitals = true;
+    bool is_each_word = true;
 
     for (const char *at = key; *at; at++) {
+        const bool is_capital = isupper((unsigned char)*at);
+
         is_capitals &= !islower((unsigned char)*at);
+        is_each_word &= is_capital == (at == key || at[-1] == '_');
     }
-    return is_capitals || equal(key + 1, lower_case + 1);
+    return is_capitals || is_each_word || equal(key + 1, lower_case + 1);
 }
 
 static bool setting_is_good(const struct host_file *file, const struct line *line)

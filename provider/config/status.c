@@ -10,7 +10,7 @@
 #include "settings.h"
 
 /* Each lookup returns the provider that a fetch with this query finds, or NULL. */
-static const OSSL_PROVIDER *look_up_digest(const char *name, const char *query)
+static const OSSL_PROVIDER *look_up_DIGEST(const char *name, const char *query)
 {
     EVP_MD *md = EVP_MD_fetch(NULL, name, query);
     const OSSL_PROVIDER *provider = md ? EVP_MD_get0_provider(md) : NULL;
@@ -20,7 +20,17 @@ static const OSSL_PROVIDER *look_up_digest(const char *name, const char *query)
     return provider;
 }
 
-static const OSSL_PROVIDER *look_up_kdf(const char *name, const char *query)
+static const OSSL_PROVIDER *look_up_MAC(const char *name, const char *query)
+{
+    EVP_MAC *mac = EVP_MAC_fetch(NULL, name, query);
+    const OSSL_PROVIDER *provider = mac ? EVP_MAC_get0_provider(mac) : NULL;
+
+    EVP_MAC_free(mac);
+    ERR_clear_error();
+    return provider;
+}
+
+static const OSSL_PROVIDER *look_up_KDF(const char *name, const char *query)
 {
     EVP_KDF *kdf = EVP_KDF_fetch(NULL, name, query);
     const OSSL_PROVIDER *provider = kdf ? EVP_KDF_get0_provider(kdf) : NULL;
@@ -32,7 +42,7 @@ static const OSSL_PROVIDER *look_up_kdf(const char *name, const char *query)
 
 const OSSL_PROVIDER *find_aeshash(void)
 {
-    return look_up_digest("SHA256-SMS", NULL);
+    return look_up_DIGEST("SHA256-SMS", NULL);
 }
 
 /* Returns an empty string if `aeshash` is NULL. */
@@ -52,6 +62,7 @@ static void print_activity(const char *provider)
 struct service {
     const char *name;
     const OSSL_PROVIDER *(*look_up)(const char *name, const char *query);
+    const char *digests; /* aeshash's parameter that lists them, or NULL for a digest */
     const OSSL_PROVIDER *provider;
 };
 
@@ -61,9 +72,9 @@ static void print_service(const struct service *service, const OSSL_PROVIDER *ae
 
     printf("%s: computed by %s", service->name,
            provider ? OSSL_PROVIDER_get0_name(provider) : "no provider");
-    if (aeshash && provider == aeshash && service->look_up == look_up_kdf) {
+    if (aeshash && provider == aeshash && service->digests) {
         printf(" with %s, and by default with other digests",
-               string_parameter(aeshash, PARAM_PBKDF2_DIGESTS));
+               string_parameter(aeshash, service->digests));
     }
     putchar('\n');
     if (aeshash && provider != aeshash && service->look_up(service->name, "provider=aeshash")) {
@@ -76,9 +87,10 @@ static void print_service(const struct service *service, const OSSL_PROVIDER *ae
 void print_status(void)
 {
     struct service services[] = {
-        {"SHA-256", look_up_digest, NULL},
-        {"SHA-512", look_up_digest, NULL},
-        {"PBKDF2", look_up_kdf, NULL},
+#define DROP_IN(id, label, name) {label, look_up_DIGEST, NULL, NULL},
+#define KEYED(id, label, operation, names, least, report)                                          \
+    {label, look_up_##operation, report, NULL},
+#include "takeover/takeovers.def"
     };
     const size_t count = sizeof services / sizeof *services;
 

@@ -8,6 +8,7 @@
 #include "core/hmac.h"
 #include "core/plan.h"
 #include "core/registry.h"
+#include "core/stack.h"
 #include "mode/batch.h"
 #include "mode/many.h"
 
@@ -44,7 +45,7 @@ static NOINLINE int hash_in_slices(const aeshash_context *context, const struct 
             return AESHASH_ERROR_STOPPED;
         }
         if (context->keyed) {
-            const struct prefix outer = hmac_outer_prefix(context);
+            const struct prefix outer = hmac_prefix(plan, context->outer_key);
             const struct messages inner = messages_in_rows(out, size, slice.count);
             batch_hash(plan, &outer, &inner, out, NULL);
         }
@@ -103,7 +104,7 @@ INLINE int hash_messages(const struct plan *plan, const aeshash_context *context
         const int error = in_lanes ? hash_in_slices(context, messages, out)
                                    : hash_in_context(plan, context, messages, out);
         if (context->keyed) {
-            wipe_batch_stack();
+            wipe_stack_of_batch(plan, in_lanes);
         }
         return error;
     }
@@ -131,12 +132,6 @@ static int hash_many(const struct plan *plan, const aeshash_context *prefix,
 
     error = error ? error : messages_measure_scattered(&messages, data, sizes, count);
     return error || count == 0 ? error : hash_messages(plan, prefix, &messages, out);
-}
-
-static bool overlap(const void *a, size_t a_size, const void *b, size_t b_size)
-{
-    return a_size > 0 && b_size > 0 &&
-           ((uintptr_t)a - (uintptr_t)b < b_size || (uintptr_t)b - (uintptr_t)a < a_size);
 }
 
 static int hash_rows(const struct plan *plan, const aeshash_context *prefix, const void *data,

@@ -5,12 +5,13 @@
 
 #include "core/hmac.h"
 #include "core/plan.h"
+#include "core/stack.h"
 
 /* Wipes the key, and the mode's memory past `used` bytes, so that later calls need not. */
 static void shrink_to(aeshash_context *context, size_t used)
 {
     if (context->keyed) {
-        wipe(context->outer_key, sizeof context->outer_key);
+        wipe(context, offsetof(aeshash_context, plan));
         context->keyed = false;
     }
     if (context->used > used) {
@@ -56,7 +57,25 @@ int aeshash_reset(aeshash_context *context)
     if (!context) {
         return AESHASH_ERROR_NULL;
     }
+
+    const bool needs_key = context->keyed || context->needs_key;
     context_begin_at(context, 0, algorithm_of(context)->mode->start(context));
+    context->needs_key = context->finished = needs_key;
+    return AESHASH_OK;
+}
+
+int aeshash_restart(aeshash_context *context)
+{
+    if (!context) {
+        return AESHASH_ERROR_NULL;
+    }
+    if (context->needs_key) {
+        return AESHASH_ERROR_NO_KEY;
+    }
+    hmac_restart(context);
+    if (context->keyed && algorithm_of(context)->mode != &chain_mode) {
+        wipe_stack_of_key(context->plan, 0);
+    }
     return AESHASH_OK;
 }
 
@@ -114,12 +133,14 @@ static NOINLINE int update_keyed_or_polled(aeshash_context *context, const uint8
                                            size_t size)
 {
     const size_t block_size = algorithm_of(context)->primitive->block_size;
-    const bool ends_a_block = size >= block_size - (context->length & (block_size - 1));
+    /* A part may end anywhere in a block. */
+    const bool hashes = algorithm_of(context)->mode->parts ||
+                        size >= block_size - (context->length & (block_size - 1));
     const int error =
         context_absorb_polling(context, data, size, &(struct poller){.poll = context->poll});
 
-    if (context->keyed && ends_a_block) {
-        wipe_stack();
+    if (context->keyed && hashes) {
+        wipe_stack_of_message(context->plan, size);
     }
     return error;
 }
@@ -153,7 +174,7 @@ int aeshash_final(aeshash_context *context, void *out)
     }
     context_finish(context, out);
     if (context->keyed) {
-        wipe_stack();
+        wipe_stack_of_message(context->plan, 0);
     }
     return AESHASH_OK;
 }

@@ -46,7 +46,7 @@ static inline int context_check_update(const aeshash_context *context, const voi
         return AESHASH_ERROR_NULL;
     }
     if (context->finished) {
-        return AESHASH_ERROR_FINISHED;
+        return context->needs_key ? AESHASH_ERROR_NO_KEY : AESHASH_ERROR_FINISHED;
     }
     if (!data && size > 0) {
         return AESHASH_ERROR_NULL;
@@ -57,7 +57,7 @@ static inline int context_check_update(const aeshash_context *context, const voi
 /* Returns the error, if any, of setting a parameter. */
 static inline int context_check_empty(const aeshash_context *context)
 {
-    if (context->finished) {
+    if (context->finished && !context->needs_key) {
         return AESHASH_ERROR_FINISHED;
     }
     return context->length > 0 ? AESHASH_ERROR_TOO_LATE : AESHASH_OK;

@@ -3,51 +3,25 @@
 #include "core/context.h"
 #include "core/plan.h"
 #include "core/registry.h"
-#include "core/self_check.h"
 
 _Static_assert((int)EMBED_ALGORITHM_COUNT == ALGORITHM_COUNT &&
                    (int)EMBED_MAX_NAME_SIZE == MAX_NAME_SIZE &&
-                   sizeof(embed_room) >= sizeof(aeshash_algorithm),
+                   EMBED_SHA2_CONTEXT_SIZE >=
+                       sizeof(aeshash_context) + STATE_SIZE_SHA512 + BLOCK_SIZE_SHA512,
                "embed.h's numbers must follow the core's");
 
 struct embed_facts embed_facts_of(int index)
 {
     const struct algorithm *algorithm = &algorithms[index];
 
-    return (struct embed_facts){algorithm->name, algorithm->aliases, algorithm->size,
-                                algorithm->hmac_block_size, algorithm->mode->parts != NULL};
-}
-
-size_t embed_scratch_size(void)
-{
-    size_t largest = sizeof(aeshash_context);
-
-    for (int id = 0; id < ALGORITHM_COUNT; id++) {
-        const size_t size = plan_context_size(&algorithms[id]);
-        largest = size > largest ? size : largest;
-    }
-    return largest;
-}
-
-void embed_make(embed_room rooms[EMBED_ALGORITHM_COUNT], bool works[EMBED_ALGORITHM_COUNT],
-                uint32_t disabled, void *scratch)
-{
-    struct selection selection;
-
-    plan_start_selection(&selection, cpu_detect(), disabled);
-    for (int id = 0; id < ALGORITHM_COUNT; id++) {
-        aeshash_algorithm *made = (aeshash_algorithm *)&rooms[id];
-        struct plan *plan = &made->plan;
-
-        made->inner = NULL;
-        works[id] = works[id] && plan_make(plan, &algorithms[id], &selection) &&
-                    self_check_algorithm(plan, scratch);
-    }
-}
-
-bool embed_check(const aeshash_algorithm *algorithm, void *scratch)
-{
-    return plan_check_kernels(&algorithm->plan) && self_check_algorithm(&algorithm->plan, scratch);
+    return (struct embed_facts){.name = algorithm->name,
+                                .aliases = algorithm->aliases,
+                                .size = algorithm->size,
+                                .block_size = algorithm->hmac_block_size,
+                                .context_size = plan_context_size(algorithm),
+                                .standing = algorithm->standing,
+                                .is_fsverity = algorithm_is_merkle(algorithm),
+                                .has_parts = algorithm->mode->parts != NULL};
 }
 
 int embed_check_fsverity(uint64_t block_size, const void *salt, size_t salt_size)
@@ -58,21 +32,6 @@ int embed_check_fsverity(uint64_t block_size, const void *salt, size_t salt_size
 int embed_check_part_size(const aeshash_algorithm *algorithm, uint64_t part_size)
 {
     return check_part_size(algorithm->plan.algorithm->mode->parts, part_size);
-}
-
-bool embed_digest_beats_openssl(const aeshash_algorithm *algorithm)
-{
-    return algorithm->plan.beats_openssl[SHAPE_STREAM];
-}
-
-bool embed_pbkdf2_beats_openssl(const aeshash_algorithm *algorithm)
-{
-    return algorithm->plan.beats_openssl[SHAPE_PBKDF2];
-}
-
-size_t embed_context_size(const aeshash_algorithm *algorithm)
-{
-    return algorithm->plan.context_size;
 }
 
 void embed_place(aeshash_context *context, const aeshash_algorithm *algorithm)

@@ -2,6 +2,7 @@
 #include "core/context.h"
 #include "core/plan.h"
 #include "core/registry.h"
+#include "core/stack.h"
 
 static const struct merkle_mode *merkle_of(const aeshash_context *context)
 {
@@ -95,5 +96,8 @@ int aeshash_fsverity_append(aeshash_context *context, const void *leaves, size_t
     }
     merkle_of(context)->append_leaves(context, leaves, count);
     context->length += size;
+    if (context->keyed) {
+        wipe_stack_of_message(context->plan, 0);
+    }
     return AESHASH_OK;
 }

@@ -1,32 +1,50 @@
 /*
  * HMAC (RFC 2104) over any algorithm. A keyed context has taken the inner key block as the start of
- * its message, and keeps what the outer hash starts from in `outer_key`. For a chain that is the
- * state after the outer key block, and for a tree it is the block itself.
+ * its message. A chain keeps the states after the two key blocks, in `inner_key` and `outer_key`. A
+ * tree keeps the outer block itself, from which the inner one follows.
+ *
+ * These functions leave secrets on the stack, so their callers must wipe it as core/stack.h says.
  */
 #ifndef AESHASH_CORE_HMAC_H
 #define AESHASH_CORE_HMAC_H
 
 #include "mode/chain.h"
 
-/* Requires: the context is keyed, and its algorithm is a chain. */
-static inline struct prefix hmac_outer_prefix(const aeshash_context *context)
+/* The start of a message that is one key block, and has left the chain in this state. */
+static inline struct prefix hmac_prefix(const struct plan *plan, const uint8_t *state)
 {
-    return (struct prefix){.state = context->outer_key,
-                           .length = context->plan->algorithm->hmac_block_size};
+    return (struct prefix){.state = state, .length = plan->algorithm->hmac_block_size};
 }
 
-/*
- * Kernels leave schedules and spilled registers on the stack, and the state after a key block is as
- * good as the key. So a public call that has hashed under a key ends by wiping the stack below its
- * own frame, as deep as one message goes, or as deep as a batch goes.
- */
-void wipe_stack(void);
-void wipe_batch_stack(void);
+/* Whether a message may have this many bytes, a key block, and what PBKDF2 or HKDF adds to them. */
+static inline bool fits_after_key_block(uint64_t size)
+{
+    return size <= MAX_MESSAGE_LENGTH - 2 * MAX_BLOCK_SIZE;
+}
 
-/* Begins a new message under the key. The caller must then wipe the stack. */
-void hmac_set_key(aeshash_context *context, const uint8_t *key, size_t size);
+/* Writes the states of a chain after the two key blocks. */
+void hmac_key_states(const struct plan *plan, const uint8_t *key, size_t size, uint8_t *inner,
+                     uint8_t *outer);
 
-/* As the mode's finish, for a keyed context. The caller must then wipe the stack. */
+/* Writes a chain's HMAC of the message that is `prefix` and then `size` bytes. */
+static inline void hmac_after(const struct plan *plan, const struct prefix *prefix,
+                              const uint8_t *input, size_t size, const uint8_t *outer, uint8_t *out)
+{
+    const struct prefix outer_prefix = hmac_prefix(plan, outer);
+    uint8_t inner[MAX_DIGEST_SIZE];
+
+    chain_hash_after(plan, prefix, input, size, inner);
+    chain_hash_after(plan, &outer_prefix, inner, plan->algorithm->size, out);
+}
+
+/* Writes a chain's HMAC of a whole message. `out` may overlap the key and the message. */
+void hmac_whole(const struct plan *plan, const uint8_t *key, size_t key_size, const uint8_t *input,
+                size_t size, uint8_t *out);
+
+/* Begins a new message under the context's parameters, and under its key if it has one. */
+void hmac_restart(aeshash_context *context);
+
+/* As the mode's finish, for a keyed context. */
 void hmac_finish(aeshash_context *context, uint8_t *out);
 
 #endif

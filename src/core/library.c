@@ -1,98 +1,41 @@
 /*
- * What the library does once for a process: reading the CPU and the environment, and making each
- * algorithm. These are its only mutable globals.
- *
- * Nothing waits for another thread, because after fork() that thread may be gone. Threads that race
- * each make their own result, the first one is published, and the others are freed.
+ * What the library does once for a process: reading the environment, and making its set of
+ * algorithms. That is its only mutable global. As in core/set.c, no thread waits for another.
  */
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "compiler.h"
-#include "core/plan.h"
 #include "core/registry.h"
-#include "core/self_check.h"
 #include "embed.h"
 
 struct machine {
-    struct cpu cpu;
-    cpu_features disabled;
+    embed_set *set;
     char problem[320]; /* what is wrong with the environment, or empty */
 };
 
-static _Atomic(void *) this_machine;
-static _Atomic(void *) found[ALGORITHM_COUNT];
-
-/* Returns what the slot holds afterwards. */
-static void *publish(_Atomic(void *) *slot, void *made)
-{
-    void *earlier = NULL;
-
-    if (atomic_compare_exchange_strong(slot, &earlier, made)) {
-        return made;
-    }
-    free(made);
-    return earlier;
-}
+static _Atomic(struct machine *) this_machine;
 
 /* Returns NULL if there is no memory. */
 static const struct machine *examine_machine(void)
 {
-    struct machine *machine = atomic_load(&this_machine);
-
-    if (machine) {
-        return machine;
-    }
-    machine = calloc(1, sizeof *machine);
-    if (!machine) {
-        return NULL;
-    }
-
-    struct text problem = {machine->problem, sizeof machine->problem, 0};
-    machine->cpu = cpu_detect();
-    machine->disabled =
-        embed_parse_features(&problem, CPU_DISABLE_VARIABLE, embed_cpu_disable_variable());
-    return publish(&this_machine, machine);
-}
-
-static int make(struct plan *plan, const struct algorithm *algorithm)
-{
-    const struct machine *machine = examine_machine();
-    struct selection selection;
-
-    if (!machine || *machine->problem) {
-        return machine ? AESHASH_ERROR_ENVIRONMENT : AESHASH_ERROR_MEMORY;
-    }
-
-    void *scratch = malloc(plan_context_size(algorithm));
-    if (!scratch) {
-        return AESHASH_ERROR_MEMORY;
-    }
-    plan_start_selection(&selection, machine->cpu, machine->disabled);
-    const bool works =
-        plan_make(plan, algorithm, &selection) && self_check_algorithm(plan, scratch);
-    free(scratch);
-    return works ? AESHASH_OK : AESHASH_ERROR_SELF_CHECK;
-}
-
-static int find(const struct algorithm *named, const aeshash_algorithm *inner,
-                const aeshash_algorithm **algorithm)
-{
-    _Atomic(void *) *slot = &found[algorithm_id(named)];
-    aeshash_algorithm *made = atomic_load(slot);
+    struct machine *published = atomic_load(&this_machine);
+    struct machine *made = published ? NULL : calloc(1, sizeof *made);
 
     if (!made) {
-        made = malloc(sizeof *made);
-        const int error = made ? make(&made->plan, named) : AESHASH_ERROR_MEMORY;
-        if (error) {
-            free(made);
-            return error;
-        }
-        made->inner = inner;
-        made = publish(slot, made);
+        return published;
     }
-    *algorithm = made;
-    return AESHASH_OK;
+
+    struct text problem = {made->problem, sizeof made->problem, 0};
+    const uint32_t disabled =
+        embed_parse_features(&problem, CPU_DISABLE_VARIABLE, embed_cpu_disable_variable());
+    made->set = embed_new_set(&(struct embed_options){disabled, true, embed_malloc, embed_free});
+    if (made->set && atomic_compare_exchange_strong(&this_machine, &published, made)) {
+        return made;
+    }
+    embed_free_set(made->set);
+    free(made);
+    return published;
 }
 
 int aeshash_find(const char *name, const aeshash_algorithm **algorithm)
@@ -106,10 +49,17 @@ int aeshash_find(const char *name, const aeshash_algorithm **algorithm)
         return AESHASH_ERROR_UNKNOWN_ALGORITHM;
     }
 
-    const struct algorithm *of_each_part = algorithm_of_each_part(named);
-    const aeshash_algorithm *inner = NULL;
-    const int error = of_each_part ? find(of_each_part, NULL, &inner) : AESHASH_OK;
-    return error ? error : find(named, inner, algorithm);
+    const struct machine *machine = examine_machine();
+    if (!machine || *machine->problem) {
+        return machine ? AESHASH_ERROR_ENVIRONMENT : AESHASH_ERROR_MEMORY;
+    }
+
+    const aeshash_algorithm *found = NULL;
+    const int error = embed_find(machine->set, algorithm_id(named), &found);
+    if (!error) {
+        *algorithm = found;
+    }
+    return error;
 }
 
 const char *aeshash_error_text(int error)
@@ -141,8 +91,9 @@ const char *aeshash_error_text(int error)
         [-AESHASH_ERROR_NO_PARTS] = "only S3's and Dropbox's algorithms have parts",
         [-AESHASH_ERROR_PART_SIZE] =
             "a part must have 1 KiB to 5 GiB for S3, and 4 MiB for Dropbox",
-        [-AESHASH_ERROR_NOT_SHA2] = "PBKDF2 takes only SHA-2 under its standard names",
+        [-AESHASH_ERROR_NOT_SHA2] = "PBKDF2 and HKDF take only SHA-2 under its standard names",
         [-AESHASH_ERROR_ITERATIONS] = "PBKDF2 needs at least one iteration",
+        [-AESHASH_ERROR_NO_KEY] = "a reset has wiped the context's key, so it needs a new one",
     };
     const struct machine *machine = atomic_load(&this_machine);
 

@@ -2,6 +2,7 @@
 #include "core/context.h"
 #include "core/plan.h"
 #include "core/registry.h"
+#include "core/stack.h"
 
 static const struct parts_mode *parts_of(const aeshash_context *context)
 {
@@ -68,5 +69,8 @@ int aeshash_parts_append(aeshash_context *context, const aeshash_context *part)
     }
     parts_of(context)->append(context, part);
     context->length += part->length;
+    if (context->keyed) {
+        wipe_stack_of_message(context->plan, 0);
+    }
     return AESHASH_OK;
 }

@@ -3,7 +3,7 @@
  * before it changes one. Plain SHA-2 then goes to the lanes if that pays, and the rest one by one.
  */
 #include "core/context.h"
-#include "core/hmac.h"
+#include "core/stack.h"
 #include "mode/batch.h"
 
 /*
@@ -37,11 +37,11 @@ static int check_contexts(aeshash_context *const contexts[], size_t count,
     return error;
 }
 
-static void wipe_stack_if_keyed(aeshash_context *const contexts[], size_t count)
+static void wipe_stack_if_keyed(aeshash_context *const contexts[], size_t count, bool in_lanes)
 {
     for (size_t i = 0; i < count; i++) {
         if (contexts[i]->keyed) {
-            wipe_batch_stack();
+            wipe_stack_of_batch(contexts[i]->plan, in_lanes);
             return;
         }
     }
@@ -61,7 +61,9 @@ int aeshash_update_many(aeshash_context *const contexts[], const void *const dat
     if (error) {
         return error;
     }
-    if (batch_pays(contexts[0]->plan, &pieces)) {
+
+    const bool in_lanes = batch_pays(contexts[0]->plan, &pieces);
+    if (in_lanes) {
         batch_absorb(contexts, &pieces);
         for (size_t i = 0; i < count; i++) {
             contexts[i]->length += sizes[i];
@@ -71,7 +73,7 @@ int aeshash_update_many(aeshash_context *const contexts[], const void *const dat
             context_absorb(contexts[i], data[i], sizes[i]);
         }
     }
-    wipe_stack_if_keyed(contexts, count);
+    wipe_stack_if_keyed(contexts, count, in_lanes);
     return AESHASH_OK;
 }
 
@@ -87,7 +89,8 @@ int aeshash_final_many(aeshash_context *const contexts[], size_t count, void *ou
     }
 
     const struct messages empty = messages_in_rows((const uint8_t *)"", 0, count);
-    if (batch_pays(contexts[0]->plan, &empty)) {
+    const bool in_lanes = batch_pays(contexts[0]->plan, &empty);
+    if (in_lanes) {
         batch_finish(contexts, count, out);
         for (size_t i = 0; i < count; i++) {
             contexts[i]->finished = true;
@@ -97,6 +100,6 @@ int aeshash_final_many(aeshash_context *const contexts[], size_t count, void *ou
             context_finish(contexts[i], (uint8_t *)out + i * algorithm_of(contexts[0])->size);
         }
     }
-    wipe_stack_if_keyed(contexts, count);
+    wipe_stack_if_keyed(contexts, count, in_lanes);
     return AESHASH_OK;
 }

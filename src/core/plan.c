@@ -1,47 +1,60 @@
 #include "core/plan.h"
 
 #include "core/registry.h"
-#include "core/self_check.h"
 #include "mode/chain.h"
 
-void plan_start_selection(struct selection *selection, struct cpu cpu, cpu_features disabled)
+struct selection plan_selection(struct cpu cpu, cpu_features disabled, struct check_room *room)
 {
-    selection->cpu = (struct cpu){cpu_without(cpu.features, disabled), cpu.design};
-    selection->disabled = cpu.features & ~selection->cpu.features;
-    selection->kernels = built_kernels;
-    selection->vet = self_check_kernel;
-    selection->vetting_count = 0;
+    const cpu_features usable = cpu_without(cpu.features, disabled);
+
+    return (struct selection){.cpu = {usable, cpu.design},
+                              .disabled = cpu.features & ~usable,
+                              .kernels = built_kernels,
+                              .vet = room ? self_check_kernel : NULL,
+                              .room = room};
 }
 
 struct need plan_need(const struct algorithm *algorithm, enum shape shape)
 {
     return (struct need){algorithm->primitive->id, shape,
-                         shape == SHAPE_LANES ? algorithm->lanes : 1, algorithm->forgoes};
+                         shape == SHAPE_LANES ? algorithm->lanes : 1, algorithm->forgoes, false};
 }
 
-static bool add_shape(struct plan *plan, enum shape shape, struct selection *selection)
+static bool add_shape(struct plan *plan, enum shape shape, const struct selection *selection)
 {
-    const struct need need = plan_need(plan->algorithm, shape);
-    struct ladder *ladder = &plan->ladders[shape];
+    struct need need = plan_need(plan->algorithm, shape);
 
-    if (!select_ladder(ladder, &plan->failures, selection, &need)) {
+    need.only_key_blocks = shape == SHAPE_MANY && selection->without_batches &&
+                           algorithm_is_plain_sha2(plan->algorithm);
+    return select_ladder(&plan->ladders[shape], &plan->failures, selection, &need);
+}
+
+/* Only SHA-2 under its standard names has PBKDF2, and a counterpart in OpenSSL. */
+static bool add_standard_work(struct plan *plan, const struct selection *selection)
+{
+    if (!add_shape(plan, SHAPE_PBKDF2, selection)) {
         return false;
     }
-    plan->beats_openssl[shape] =
-        algorithm_is_named_sha2(plan->algorithm) && select_beats_openssl(ladder, selection, &need);
+    for (enum contest contest = 0; contest < CONTEST_COUNT; contest++) {
+        const enum shape shape = contest == CONTEST_KEYED ? SHAPE_PBKDF2 : SHAPE_STREAM;
+        const struct need need = plan_need(plan->algorithm, shape);
+
+        plan->wins[contest] = select_wins(contest, &plan->ladders[shape], selection, &need);
+    }
     return true;
 }
 
-bool plan_make(struct plan *plan, const struct algorithm *algorithm, struct selection *selection)
+bool plan_make(struct plan *plan, const struct algorithm *algorithm,
+               const struct selection *selection)
 {
-    static const struct need hirose = {PRIMITIVE_HIROSE_DBL, SHAPE_STREAM, 1, 0};
+    static const struct need hirose = {PRIMITIVE_HIROSE_DBL, SHAPE_STREAM, 1, 0, false};
     const bool has_batches = algorithm_is_plain_sha2(algorithm) || algorithm->mode->parts;
     const enum shape shape = has_batches ? SHAPE_MANY : algorithm->mode->shape;
 
     *plan = (struct plan){.algorithm = algorithm, .context_size = plan_context_size(algorithm)};
     return add_shape(plan, SHAPE_STREAM, selection) &&
            (shape == SHAPE_STREAM || add_shape(plan, shape, selection)) &&
-           (!algorithm_is_named_sha2(algorithm) || add_shape(plan, SHAPE_PBKDF2, selection)) &&
+           (!algorithm_is_named_sha2(algorithm) || add_standard_work(plan, selection)) &&
            (algorithm->primitive->output != OUTPUT_BY_HIROSE ||
             select_ladder(&plan->finisher, &plan->failures, selection, &hirose));
 }
@@ -51,22 +64,22 @@ size_t plan_context_size(const struct algorithm *algorithm)
     return sizeof(aeshash_context) + algorithm->mode->memory_size(algorithm);
 }
 
-static bool check_ladder(const struct ladder *ladder, size_t lanes)
+static bool check_ladder(const struct ladder *ladder, size_t lanes, struct check_room *room)
 {
     for (const struct rung *rung = ladder->rungs; rung->kernel; rung++) {
-        if (!self_check_kernel(rung->kernel, lanes)) {
+        if (!self_check_kernel(rung->kernel, lanes, room)) {
             return false;
         }
     }
     return true;
 }
 
-bool plan_check_kernels(const struct plan *plan)
+bool plan_check_kernels(const struct plan *plan, struct check_room *room)
 {
-    bool passed = check_ladder(&plan->finisher, 1);
+    bool passed = check_ladder(&plan->finisher, 1, room);
 
     for (int shape = 0; shape < SHAPE_COUNT; shape++) {
-        passed = passed && check_ladder(&plan->ladders[shape], plan->algorithm->lanes);
+        passed = passed && check_ladder(&plan->ladders[shape], plan->algorithm->lanes, room);
     }
     return passed;
 }

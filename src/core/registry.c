@@ -37,23 +37,14 @@ const struct algorithm algorithms[ALGORITHM_COUNT] = {
 #include "core/algorithms.def"
 };
 
-static bool is_listed(const char *name, const char *list)
-{
-    while (list && *list) {
-        const size_t length = strcspn(list, ":");
-        if (text_spells(list, length, name)) {
-            return true;
-        }
-        list += length + (list[length] == ':');
-    }
-    return false;
-}
-
 const struct algorithm *algorithm_find(const char *name)
 {
+    const size_t length = strlen(name);
+
     for (const struct algorithm *algorithm = algorithms; algorithm < algorithms + ALGORITHM_COUNT;
          algorithm++) {
-        if (is_listed(name, algorithm->name) || is_listed(name, algorithm->aliases)) {
+        if (text_spells(name, length, algorithm->name) ||
+            text_is_listed(name, length, algorithm->aliases)) {
             return algorithm;
         }
     }

@@ -196,6 +196,9 @@ int aeshash_restore(aeshash_context *context, const void *saved, size_t size)
     if (!context || !saved) {
         return AESHASH_ERROR_NULL;
     }
+    if (context->keyed || context->needs_key) {
+        return AESHASH_ERROR_KEYED;
+    }
     if (size < OWN_HEADER) {
         return AESHASH_ERROR_STATE_SIZE;
     }

@@ -3,11 +3,12 @@
 #include <string.h>
 
 #include "core/context.h"
+#include "core/hkdf.h"
 #include "core/pbkdf2.h"
+#include "core/registry.h"
 #include "mode/chain.h"
-#include "mode/lanes.h"
 
-enum { PERIOD = 251, CHECKED_STREAMS = 16 };
+enum { PERIOD = 251 };
 
 static const uint8_t empty_padding[MAX_BLOCK_SIZE] = {PADDING_MARK};
 
@@ -27,10 +28,11 @@ static void write_pattern(uint8_t *pattern, size_t size)
     }
 }
 
-static uint64_t run_one_stream(const struct kernel *kernel, const struct primitive *primitive)
+static uint64_t run_one_stream(const struct kernel *kernel, const struct primitive *primitive,
+                               struct check_room *room)
 {
-    uint8_t pattern[CHECK_BLOCKS_OF_ONE * MAX_BLOCK_SIZE];
-    uint8_t state[MAX_CHAIN_STATE_SIZE];
+    uint8_t *pattern = room->pattern;
+    uint8_t *state = room->states;
 
     write_pattern(pattern, CHECK_BLOCKS_OF_ONE * primitive->block_size);
     memcpy(state, pattern, primitive->state_size);
@@ -53,13 +55,14 @@ static void interleave(uint8_t *grid, size_t row_size, size_t unit, const uint8_
 }
 
 static void run_lanes(const struct kernel *kernel, const struct primitive *primitive, size_t lanes,
-                      uint8_t *const states[], const uint8_t *const blocks[])
+                      uint8_t *const states[], const uint8_t *const blocks[],
+                      struct check_room *room)
 {
     const size_t unit = primitive->unit_size;
     const size_t row_size = lanes * unit;
     const size_t size = CHECK_BLOCKS_OF_SIXTEEN * primitive->block_size;
-    uint8_t stripes[(CHECK_BLOCKS_OF_SIXTEEN + 1) * MAX_STRIPE_SIZE];
-    uint8_t grid[MAX_STATE_SIZE];
+    uint8_t *stripes = room->stripes;
+    uint8_t *grid = room->grid;
 
     for (size_t lane = 0; lane < lanes; lane++) {
         interleave(grid + lane * unit, row_size, unit, states[lane], primitive->state_size);
@@ -80,23 +83,21 @@ static void run_lanes(const struct kernel *kernel, const struct primitive *primi
  * ended alike every time.
  */
 static bool run_many(const struct kernel *kernel, const struct primitive *primitive,
-                     uint8_t *const states[], const uint8_t *const blocks[])
+                     uint8_t *const states[], const uint8_t *const blocks[],
+                     struct check_room *room)
 {
-    uint8_t results[MAX_STREAMS][MAX_DIGEST_SIZE];
-    uint8_t *to[MAX_STREAMS];
-    const uint8_t *from[MAX_STREAMS];
-    const uint8_t *round_blocks[MAX_STREAMS];
+    uint8_t(*results)[MAX_DIGEST_SIZE] = room->results;
     bool alike = true;
     size_t count = 0;
 
     for (; count < CHECKED_STREAMS; count += kernel->width) {
         for (size_t i = count; i < count + kernel->width; i++) {
-            to[i] = results[i];
-            from[i] = states[i % CHECKED_STREAMS];
-            round_blocks[i] = blocks[i % CHECKED_STREAMS];
+            room->to[i] = results[i];
+            room->from[i] = states[i % CHECKED_STREAMS];
+            room->blocks[i] = blocks[i % CHECKED_STREAMS];
         }
-        kernel->many(to + count, from + count, round_blocks + count, CHECK_BLOCKS_OF_SIXTEEN, 0,
-                     expanded_padding(primitive, 0));
+        kernel->many(room->to + count, room->from + count, room->blocks + count,
+                     CHECK_BLOCKS_OF_SIXTEEN, 0, expanded_padding(primitive, 0));
     }
     for (size_t i = 0; i < count; i++) {
         memcpy(states[i % CHECKED_STREAMS], results[i], primitive->state_size);
@@ -106,7 +107,7 @@ static bool run_many(const struct kernel *kernel, const struct primitive *primit
 }
 
 /* Checks one ending, which stops within a vector and leaves other vectors empty. */
-static bool pads_rightly(const struct kernel *kernel, const uint8_t *pattern)
+static NOINLINE bool pads_rightly(const struct kernel *kernel, const uint8_t *pattern)
 {
     enum { SIZE = 77 };
     uint8_t expected[MAX_PADDED_ENDING] = {[SIZE] = PADDING_MARK};
@@ -120,24 +121,26 @@ static bool pads_rightly(const struct kernel *kernel, const uint8_t *pattern)
 }
 
 /* The answer is the same however many streams the kernel takes at once. */
-static bool check_sixteen_streams(const struct kernel *kernel, const struct primitive *primitive,
-                                  size_t lanes)
+static NOINLINE bool check_sixteen_streams(const struct kernel *kernel,
+                                           const struct primitive *primitive, size_t lanes,
+                                           struct check_room *room)
 {
-    uint8_t pattern[2 * CHECKED_STREAMS + CHECK_BLOCKS_OF_SIXTEEN * MAX_BLOCK_SIZE];
-    uint8_t memory[CHECKED_STREAMS * MAX_CHAIN_STATE_SIZE];
+    uint8_t *pattern = room->pattern;
+    uint8_t *memory = room->states;
     uint8_t *states[CHECKED_STREAMS];
     const uint8_t *blocks[CHECKED_STREAMS];
 
-    write_pattern(pattern, sizeof pattern);
+    write_pattern(pattern, 2 * CHECKED_STREAMS + CHECK_BLOCKS_OF_SIXTEEN * MAX_BLOCK_SIZE);
     for (size_t i = 0; i < CHECKED_STREAMS; i++) {
         states[i] = memcpy(memory + i * primitive->state_size, pattern + i, primitive->state_size);
         blocks[i] = pattern + 2 * i;
     }
     if (kernel->shape == SHAPE_LANES) {
         for (size_t i = 0; i + lanes <= CHECKED_STREAMS; i += lanes) {
-            run_lanes(kernel, primitive, lanes, states + i, blocks + i);
+            run_lanes(kernel, primitive, lanes, states + i, blocks + i, room);
         }
-    } else if (!run_many(kernel, primitive, states, blocks) || !pads_rightly(kernel, pattern)) {
+    } else if (!run_many(kernel, primitive, states, blocks, room) ||
+               !pads_rightly(kernel, pattern)) {
         return false;
     }
     return self_check_fingerprint(FINGERPRINT_START, memory,
@@ -146,10 +149,11 @@ static bool check_sixteen_streams(const struct kernel *kernel, const struct prim
 }
 
 /* The answer is the same however many chains the kernel takes at once. */
-static uint64_t run_pbkdf2(const struct kernel *kernel, const struct primitive *primitive)
+static NOINLINE uint64_t run_pbkdf2(const struct kernel *kernel, const struct primitive *primitive,
+                                    struct check_room *room)
 {
     const size_t size = primitive->state_size;
-    uint8_t sums[MAX_PBKDF2_CHAINS * MAX_DIGEST_SIZE];
+    uint8_t *sums = room->states;
     struct pbkdf2_key whole, cut;
 
     write_pattern(sums, MAX_PBKDF2_CHAINS * size);
@@ -162,18 +166,43 @@ static uint64_t run_pbkdf2(const struct kernel *kernel, const struct primitive *
     return self_check_fingerprint(FINGERPRINT_START, sums, MAX_PBKDF2_CHAINS * size);
 }
 
-bool self_check_kernel(const struct kernel *kernel, size_t lanes)
+bool self_check_kernel(const struct kernel *kernel, size_t lanes, void *room)
 {
     const struct primitive *primitive = &primitives[kernel->primitive];
 
     switch (kernel->shape) {
     case SHAPE_STREAM:
-        return run_one_stream(kernel, primitive) == primitive->answer_for_one;
+        return run_one_stream(kernel, primitive, room) == primitive->answer_for_one;
     case SHAPE_PBKDF2:
-        return run_pbkdf2(kernel, primitive) == self_check_pbkdf2_answer(primitive);
+        return run_pbkdf2(kernel, primitive, room) == self_check_pbkdf2_answer(primitive);
     default:
-        return check_sixteen_streams(kernel, primitive, lanes);
+        return check_sixteen_streams(kernel, primitive, lanes, room);
     }
+}
+
+uint64_t self_check_hkdf_answer(const struct algorithm *algorithm)
+{
+    static const uint64_t answers[ALGORITHM_COUNT] = {
+        [ALGORITHM_SHA2_224] = UINT64_C(0x6f2b22b5921d7fe4),
+        [ALGORITHM_SHA2_256] = UINT64_C(0xbbb1427e818496f8),
+        [ALGORITHM_SHA2_384] = UINT64_C(0x3f0d9ab17db18899),
+        [ALGORITHM_SHA2_512] = UINT64_C(0x9ee7a3aef2916388),
+        [ALGORITHM_SHA2_512_224] = UINT64_C(0xd0fc57e0ca52254b),
+        [ALGORITHM_SHA2_512_256] = UINT64_C(0x3e0eb7ba4885892b),
+    };
+
+    return answers[algorithm_id(algorithm)];
+}
+
+static bool derives_rightly(const struct plan *plan, const uint8_t *pattern)
+{
+    const struct hkdf_inputs inputs = {pattern,    pattern,    pattern, CHECK_SECRET,
+                                       CHECK_SALT, CHECK_INFO, true};
+    uint8_t out[CHECK_DERIVED];
+
+    hkdf_derive(plan, &inputs, out, sizeof out);
+    return self_check_fingerprint(FINGERPRINT_START, out, sizeof out) ==
+           self_check_hkdf_answer(plan->algorithm);
 }
 
 bool self_check_algorithm(const struct plan *plan, void *scratch)
@@ -192,6 +221,8 @@ bool self_check_algorithm(const struct plan *plan, void *scratch)
     }
     const bool finished = aeshash_final(context, out) == AESHASH_OK;
     context_wipe(context);
-    return finished && self_check_fingerprint(FINGERPRINT_START, out, algorithm->size) ==
-                           algorithm->known_answer;
+    return finished &&
+           self_check_fingerprint(FINGERPRINT_START, out, algorithm->size) ==
+               algorithm->known_answer &&
+           (!algorithm_is_named_sha2(algorithm) || derives_rightly(plan, period));
 }

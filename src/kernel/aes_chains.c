@@ -31,6 +31,8 @@ DEFINE_CHAIN(knudsen_preneel_chain, KNUDSEN_PRENEEL, knudsen_preneel)
 DEFINE_CHAIN(luffa_chain, LUFFA_STAR, luffa_star)
 DEFINE_CHAIN(avon_chain, AVON, avon)
 
+enum { STREAM_STACK = 6 << 10 };
+
 EXPORT_KERNELS(STREAM_KERNEL(PRIMITIVE_DM_RIJNDAEL256, dm_chain),
                STREAM_KERNEL(PRIMITIVE_MJH, mjh_chain),
                STREAM_KERNEL(PRIMITIVE_MJH_DOUBLE, mjh_double_chain),

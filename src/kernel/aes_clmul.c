@@ -5,4 +5,6 @@
 
 DEFINE_CHAIN(qpb_chain, QPB_DBL, qpb_dbl)
 
+enum { STREAM_STACK = 2 << 10 };
+
 EXPORT_KERNELS(STREAM_KERNEL(PRIMITIVE_QPB_DBL, qpb_chain));

@@ -11,6 +11,8 @@ DEFINE_TREE(hirose_tree, HIROSE_DBL, hirose_dbl)
 DEFINE_TREE(mjh_double_tree, MJH_DOUBLE, mjh_double)
 DEFINE_TREE(avon_tree, AVON, avon)
 
+enum { LANES_STACK = 4608 };
+
 EXPORT_KERNELS(LANES_KERNEL(PRIMITIVE_DM_RIJNDAEL256, BLOCK_LANES, dm_tree),
                LANES_KERNEL(PRIMITIVE_HIROSE_DBL, BLOCK_LANES, hirose_tree),
                LANES_KERNEL(PRIMITIVE_MJH_DOUBLE, BLOCK_LANES, mjh_double_tree),

@@ -62,19 +62,23 @@ enum {
     extern const struct kernel BACKEND_SYMBOL[];                                                   \
     const struct kernel BACKEND_SYMBOL[] = {__VA_ARGS__, {0}}
 
-#define KERNEL(id, form, ...)                                                                      \
+/*
+ * A source defines STREAM_STACK, LANES_STACK, MANY_STACK or PBKDF2_STACK for its shapes: its
+ * arrays, and room for what gcc and clang spill. A call under a key wipes that deep.
+ */
+#define KERNEL(id, SHAPE, ...)                                                                     \
     {                                                                                              \
-        .backend = BACKEND_NAME, .needs = BACKEND_NEEDS, .primitive = (id), .shape = (form),       \
-        __VA_ARGS__                                                                                \
+        .backend = BACKEND_NAME, .needs = BACKEND_NEEDS, .primitive = (id),                        \
+        .shape = SHAPE_##SHAPE, .stack = SHAPE##_STACK, __VA_ARGS__                                \
     }
-#define STREAM_KERNEL(id, function) KERNEL(id, SHAPE_STREAM, .width = 1, .stream = (function))
+#define STREAM_KERNEL(id, function) KERNEL(id, STREAM, .width = 1, .stream = (function))
 #define EXPANDING_KERNEL(id, function, on_expanded)                                                \
-    KERNEL(id, SHAPE_STREAM, .width = 1, .stream = (function), .expanded = (on_expanded))
+    KERNEL(id, STREAM, .width = 1, .stream = (function), .expanded = (on_expanded))
 #define LANES_KERNEL(id, streams, function)                                                        \
-    KERNEL(id, SHAPE_LANES, .width = (streams), .lanes = (function))
+    KERNEL(id, LANES, .width = (streams), .lanes = (function))
 #define MANY_KERNEL(id, streams, function, to_pad)                                                 \
-    KERNEL(id, SHAPE_MANY, .width = (streams), .many = (function), .pad = (to_pad))
+    KERNEL(id, MANY, .width = (streams), .many = (function), .pad = (to_pad))
 #define PBKDF2_KERNEL(id, chains, function)                                                        \
-    KERNEL(id, SHAPE_PBKDF2, .width = (chains), .pbkdf2 = (function))
+    KERNEL(id, PBKDF2, .width = (chains), .pbkdf2 = (function))
 
 #endif

@@ -86,6 +86,7 @@ struct kernel {
     };
     expanded_fn *expanded; /* optional, beside `stream` */
     pad_fn *pad;           /* always beside `many` */
+    size_t stack;          /* the most that any of these functions takes, with its spills */
 };
 
 /* A list of kernels from each build of each source in this folder, then NULL. */

@@ -165,4 +165,6 @@ static void compress_lanes(uint8_t *state, const uint8_t *in, size_t count, size
     }
 }
 
+enum { LANES_STACK = 2 * ROUNDS * VECTOR_BYTES + 4096 };
+
 EXPORT_KERNELS(LANES_KERNEL(PRIMITIVE_SHA256, TREE_STREAMS, compress_lanes));

@@ -28,4 +28,6 @@ static void compress_lanes(uint8_t *state, const uint8_t *in, size_t count, size
     compress_in_groups(compress_group, WIDTH, WORD_SIZE, SHA2_BLOCK_SIZE, state, in, count, lanes);
 }
 
+enum { LANES_STACK = 32 * sizeof(words) + 768 };
+
 EXPORT_KERNELS(LANES_KERNEL(SHA2_PRIMITIVE, WIDTH, compress_lanes));

@@ -35,4 +35,6 @@ static void compress_many(uint8_t *const to[], const uint8_t *const from[],
     words_leave();
 }
 
+enum { MANY_STACK = 32 * GROUPS * sizeof(words) + 1024 };
+
 EXPORT_KERNELS(MANY_KERNEL(SHA2_PRIMITIVE, STREAMS, compress_many, pad_endings));

@@ -51,4 +51,6 @@ static void iterate(uint8_t *out, const struct pbkdf2_key *key, size_t digest_si
     words_leave();
 }
 
+enum { PBKDF2_STACK = 80 * sizeof(words) + 768 };
+
 EXPORT_KERNELS(PBKDF2_KERNEL(SHA2_PRIMITIVE, WIDTH, iterate));

@@ -60,4 +60,6 @@ static void iterate(uint8_t *out, const struct pbkdf2_key *key, size_t digest_si
     words_leave();
 }
 
+enum { PBKDF2_STACK = sizeof(union block_schedule) + 512 };
+
 EXPORT_KERNELS(PBKDF2_KERNEL(SHA2_PRIMITIVE, 1, iterate));

@@ -36,4 +36,6 @@ static void compress(uint8_t *state, const uint8_t *in, size_t count)
     words_leave();
 }
 
+enum { STREAM_STACK = sizeof(union block_schedule) + 384 };
+
 EXPORT_KERNELS(EXPANDING_KERNEL(SHA2_PRIMITIVE, compress, compress_expanded));

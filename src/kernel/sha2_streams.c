@@ -60,5 +60,7 @@ static void compress_lanes(uint8_t *state, const uint8_t *in, size_t count, size
                        lanes);
 }
 
+enum { STREAM_STACK = 4 * SHA2_BLOCK_SIZE, LANES_STACK = 24 * SHA2_BLOCK_SIZE };
+
 EXPORT_KERNELS(STREAM_KERNEL(SHA2_PRIMITIVE, compress_chain),
                LANES_KERNEL(SHA2_PRIMITIVE, TREE_STREAMS, compress_lanes));

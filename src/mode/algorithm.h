@@ -4,6 +4,7 @@
 
 #include "aeshash.h"
 #include "select/ladder.h"
+#include "select/policy.h"
 
 enum { MAX_DIGEST_SIZE = AESHASH_MAX_SIZE, MAX_NAME_SIZE = 32 };
 
@@ -28,7 +29,7 @@ struct plan {
     struct ladder ladders[SHAPE_COUNT];
     struct ladder finisher; /* Used only if the primitive's last step runs another primitive. */
     struct failures failures;
-    bool beats_openssl[SHAPE_COUNT];
+    bool wins[CONTEST_COUNT];
 };
 
 #endif

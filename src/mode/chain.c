@@ -207,6 +207,7 @@ static void finish_chain(aeshash_context *context, uint8_t *out)
 
 const struct mode chain_mode = {
     .shape = SHAPE_STREAM,
+    .stack = 512,
     .check_length = 60,
     .memory_size = stripes_memory_size,
     .start = start_chain,

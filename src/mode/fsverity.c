@@ -197,6 +197,7 @@ static size_t restore_fsverity(aeshash_context *context, uint64_t length, const 
 
 const struct mode fsverity_mode = {
     .shape = SHAPE_MANY,
+    .stack = 6 << 10,
     .check_length = DEFAULT_TREE_BLOCK + 60,
     .memory_size = fsverity_size,
     .start = start_fsverity,

@@ -189,6 +189,7 @@ static void finish_lanes(aeshash_context *context, uint8_t *out)
 
 const struct mode lanes_mode = {
     .shape = SHAPE_LANES,
+    .stack = 3584,
     .check_length = 60,
     .memory_size = stripes_memory_size,
     .start = start_lanes,

@@ -30,10 +30,11 @@ struct blocks {
 
 /*
  * Hashes what is taken of the blocks that have waited, and then of the new ones. A SHA-2 state is
- * its digest, so each stream ends in the place of its result.
+ * its digest, so each stream ends in the place of its result. The frame stays out of the recursion.
  */
-static void hash_group(const struct plan *plan, const struct merkle *tree, size_t call_size,
-                       struct blocks waited, struct blocks fresh, uint8_t *digests)
+static NOINLINE void hash_group(const struct plan *plan, const struct merkle *tree,
+                                size_t call_size, struct blocks waited, struct blocks fresh,
+                                uint8_t *digests)
 {
     const size_t digest_size = plan->algorithm->size;
     const size_t block_size = tree->block_size;

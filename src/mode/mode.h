@@ -10,8 +10,9 @@
 
 /* A header, which the mode's memory follows. That memory holds no pointer, so bytes copy it. */
 struct aeshash_context {
-    /* See core/hmac.h. This comes first, so that copying and wiping can skip it unless `keyed`. */
+    /* See core/hmac.h. These come first, so that copies and wipes can skip them unless `keyed`. */
     uint8_t outer_key[MAX_BLOCK_SIZE];
+    uint8_t inner_key[MAX_CHAIN_STATE_SIZE];
 
     const struct plan *plan;
     uint64_t length;
@@ -20,7 +21,8 @@ struct aeshash_context {
     bool started;  /* The context has had a message. Unlike `used`, this then stays as it is. */
     bool finished;
     bool keyed;
-    bool listed; /* Set only while a call looks for a context that it was given twice. */
+    bool needs_key; /* A reset has wiped its key. It counts as finished until it has another. */
+    bool listed;    /* Set only while a call looks for a context that it was given twice. */
 };
 
 /* Room on the stack for any context but fs-verity's, and for that without its buffers. */
@@ -85,6 +87,7 @@ static inline int check_part_size(const struct parts_mode *parts, uint64_t size)
 struct mode {
     /* The kernel for long messages has this shape. All modes run one stream too. */
     enum shape shape;
+    size_t stack;        /* The most bytes in its own frames, above a kernel's. */
     size_t check_length; /* A message of this length reaches every part of the mode. */
     size_t (*memory_size)(const struct algorithm *algorithm);
 

@@ -220,7 +220,7 @@ static size_t restore_parts(aeshash_context *context, uint64_t length, const uin
 
 #define PARTS_MODE(...)                                                                            \
     {                                                                                              \
-        .shape = SHAPE_STREAM, .check_length = 60, .memory_size = parts_size,                      \
+        .shape = SHAPE_STREAM, .stack = 3584, .check_length = 60, .memory_size = parts_size,       \
         .start = start_parts, .restart = restart_parts, .absorb = absorb_parts,                    \
         .absorb_polling = absorb_parts_polling, .finish = finish_parts, .saved_version = 3,        \
         .saved_size = saved_parts_size, .save = save_parts, .restore = restore_parts,              \

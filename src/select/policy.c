@@ -193,8 +193,19 @@ static const struct rule faster_messages[] = {
     {0},
 };
 
+/* These are no slower than OpenSSL. On Zen 3, and by AVX2 alone, OpenSSL is up to a tenth ahead. */
+static const struct rule level_messages[] = {
+    {SHA256,     ANY,               "shani",                  0, 0, 0},          /* M Zen 3, Zen 5, SPR */
+    {SHA256,     ANY,               "arm-sha2",               0, 0, 0},          /* E */
+    {SHA512,     ANY,               "arm-sha512",             0, 0, 0},          /* E */
+    {SHA256,     SKYLAKE_SP,        "sms-paired-avx512",      0, 0, CPU_SHA256}, /* M */
+    {SHA512,     INTEL,             "sms-paired-avx512",      0, 0, CPU_SHA512}, /* M Skylake-SP, SPR */
+    {SHA512,     ZEN5_WIDE,         "sms-avx512-short-chain", 0, 0, CPU_SHA512}, /* M */
+    {0},
+};
+
 /* OpenSSL's calls and copies take so long that rounds about as fast as its own are enough. */
-static const struct rule faster_pbkdf2[] = {
+static const struct rule faster_keyed[] = {
     {SHA256,     ANY,               "shani",                  0, 0, 0},          /* M Zen 3 */
     {SHA256,     ANY,               "arm-sha2",               0, 0, 0},          /* E */
     {SHA512,     ANY,               "arm-sha512",             0, 0, 0},          /* E */
@@ -215,7 +226,8 @@ const struct rule *const policy[SHAPE_COUNT] = {
     [SHAPE_PBKDF2] = pbkdf2_chains,
 };
 
-const struct rule *const faster_than_openssl[SHAPE_COUNT] = {
-    [SHAPE_STREAM] = faster_messages,
-    [SHAPE_PBKDF2] = faster_pbkdf2,
+const struct rule *const winners[CONTEST_COUNT] = {
+    [CONTEST_MESSAGE] = faster_messages,
+    [CONTEST_LONG_HMAC] = level_messages,
+    [CONTEST_KEYED] = faster_keyed,
 };

@@ -17,11 +17,18 @@ struct rule {
 /* A call goes to the first rule that applies, and whose kernel the CPU can run. */
 extern const struct rule *const policy[SHAPE_COUNT];
 
+/* The kinds of work on which aeshash is compared with OpenSSL's own code. */
+enum contest {
+    CONTEST_MESSAGE,   /* aeshash is faster on one long message, by its kernel for one stream */
+    CONTEST_LONG_HMAC, /* it is no slower on one, by the same kernel */
+    CONTEST_KEYED,     /* it is faster on short work under a key, by its kernel for PBKDF2 */
+    CONTEST_COUNT
+};
+
 /*
- * The back ends that beat OpenSSL's own code, on a long message or on one chain of PBKDF2. OpenSSL
- * still uses the features that a user has disabled for aeshash, so those count in `unless`. NULL
- * for the shapes that OpenSSL has no counterpart of.
+ * The back ends that win each contest. OpenSSL still uses the features that a user has disabled for
+ * aeshash, so those count in `unless`.
  */
-extern const struct rule *const faster_than_openssl[SHAPE_COUNT];
+extern const struct rule *const winners[CONTEST_COUNT];
 
 #endif

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "compiler.h"
-#include "select/policy.h"
 
 enum { MAX_CANDIDATES = 24 };
 
@@ -46,25 +45,14 @@ static bool rule_applies(const struct rule *rule, struct cpu cpu, const struct n
 }
 
 /* Whether some call that the rule would take gets past the rungs so far. */
-static bool is_reachable(const struct ladder *ladder, const struct rule *rule)
+static bool is_reachable(const struct ladder *ladder, const struct rule *rule,
+                         const struct need *need)
 {
+    if (need->only_key_blocks &&
+        (rule->least_messages > 2 || rule->least_bytes > 2 * MAX_BLOCK_SIZE)) {
+        return false;
+    }
     return !ladder_pick(ladder, rule->least_bytes, rule->least_messages);
-}
-
-static bool passes(struct selection *selection, const struct kernel *kernel, size_t lanes)
-{
-    for (int i = 0; i < selection->vetting_count; i++) {
-        if (selection->vettings[i].kernel == kernel && selection->vettings[i].lanes == lanes) {
-            return selection->vettings[i].passed;
-        }
-    }
-
-    const bool passed = !selection->vet || selection->vet(kernel, lanes);
-    if (selection->vetting_count < COUNT_OF(selection->vettings)) {
-        selection->vettings[selection->vetting_count++] =
-            (struct vetting){kernel, (uint32_t)lanes, passed};
-    }
-    return passed;
 }
 
 static void add_failure(struct failures *failures, const char *backend)
@@ -79,8 +67,8 @@ static void add_failure(struct failures *failures, const char *backend)
     }
 }
 
-bool select_ladder(struct ladder *ladder, struct failures *failures, struct selection *selection,
-                   const struct need *need)
+bool select_ladder(struct ladder *ladder, struct failures *failures,
+                   const struct selection *selection, const struct need *need)
 {
     const struct kernel *candidates[MAX_CANDIDATES + 1];
     int count = 0;
@@ -89,11 +77,11 @@ bool select_ladder(struct ladder *ladder, struct failures *failures, struct sele
     find_candidates(candidates, selection, need);
     for (const struct rule *rule = policy[need->shape]; rule->backend && count < MAX_RUNGS;
          rule++) {
-        if (!rule_applies(rule, selection->cpu, need) || !is_reachable(ladder, rule)) {
+        if (!rule_applies(rule, selection->cpu, need) || !is_reachable(ladder, rule, need)) {
             continue;
         }
         const struct kernel *kernel = kernel_named(candidates, rule->backend);
-        if (kernel && passes(selection, kernel, need->lanes)) {
+        if (kernel && (!selection->vet || selection->vet(kernel, need->lanes, selection->room))) {
             ladder->rungs[count++] = (struct rung){kernel, rule->least_bytes, rule->least_messages};
         } else if (kernel) {
             add_failure(failures, kernel->backend);
@@ -102,14 +90,13 @@ bool select_ladder(struct ladder *ladder, struct failures *failures, struct sele
     return need->shape == SHAPE_MANY || ladder_pick(ladder, 0, 0);
 }
 
-bool select_beats_openssl(const struct ladder *ladder, const struct selection *selection,
-                          const struct need *need)
+bool select_wins(enum contest contest, const struct ladder *ladder,
+                 const struct selection *selection, const struct need *need)
 {
     const struct cpu whole = {selection->cpu.features | selection->disabled, selection->cpu.design};
     const struct kernel *kernel = ladder_pick(ladder, SIZE_MAX, 1);
 
-    for (const struct rule *rule = faster_than_openssl[need->shape]; rule && rule->backend;
-         rule++) {
+    for (const struct rule *rule = winners[contest]; rule->backend; rule++) {
         if (rule_applies(rule, whole, need) && strcmp(rule->backend, kernel->backend) == 0) {
             return true;
         }

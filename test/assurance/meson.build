@@ -4,7 +4,7 @@ assurance_needs = [testing, threads, cc.find_library('dl', required: false)]
 # Lazy binding would save the registers on the stack, and nothing is promised of what those hold.
 bind_now = cc.get_supported_link_arguments('-Wl,-z,now')
 
-foreach name : ['counts', 'reload', 'small_stack', 'threads', 'wiping']
+foreach name : ['counts', 'evp_stack', 'reload', 'small_stack', 'threads', 'wiping']
   program = executable(
     name,
     name + '.c',

@@ -19,7 +19,7 @@ static bool is_skipped(const struct kernel *kernel)
 
 static bool is_wrong(const struct kernel *kernel)
 {
-    return is_run(kernel) && !self_check_kernel(kernel, kernel->width);
+    return is_run(kernel) && !self_check_kernel(kernel, kernel->width, check_room());
 }
 
 /* Many kernels share a back end, which is printed once. */

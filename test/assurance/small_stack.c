@@ -1,5 +1,4 @@
-/* No call takes more stack than aeshash.h says, and the module fits in 64 KiB with OpenSSL. */
-#include "assurance/answers.h"
+/* No call takes more stack than aeshash.h says, and no kernel more than it says itself. */
 #include "assurance/stack.h"
 #include "support/kernels.h"
 
@@ -8,17 +7,62 @@ enum { COUNT = 3 * MAX_LANES, ROW = 200 };
 static uint8_t out[SAVED_ROOM];
 static size_t deepest;
 
-static bool load_and_hash(const void *library)
+static bool run_kernel_alone(const void *opaque)
 {
-    return with_module((void *)library, all_digests_are_right);
+    static uint8_t state[MAX_STATE_SIZE];
+    static const struct pbkdf2_key key;
+    static uint8_t *to[MAX_STREAMS];
+    static const uint8_t *from[MAX_STREAMS];
+    const struct kernel *kernel = opaque;
+    const void *padding = expanded_padding(&primitives[kernel->primitive], 0);
+
+    for (int i = 0; i < MAX_STREAMS; i++) {
+        from[i] = to[i] = out;
+    }
+    if (kernel->shape == SHAPE_STREAM) {
+        kernel->stream(state, out + 1, CHECK_BLOCKS_OF_ONE);
+    } else if (kernel->shape == SHAPE_MANY) {
+        kernel->many(to, from, from, 3, 0, padding);
+    } else if (kernel->shape == SHAPE_PBKDF2) {
+        kernel->pbkdf2(state, &key, CHECK_CUT_DIGEST, 2);
+    }
+    for (size_t lanes = larger(kernel->width, MIN_LANES);
+         kernel->shape == SHAPE_LANES &&
+         lanes * primitives[kernel->primitive].block_size <= MAX_STRIPE_SIZE && lanes <= MAX_LANES;
+         lanes *= 2) {
+        kernel->lanes(state, out, 3, lanes);
+    }
+    if (kernel->expanded) {
+        kernel->expanded(state, padding);
+    }
+    return true;
 }
 
-TEST(the_module_loads_and_hashes_on_a_small_stack)
+/* A wipe goes as deep as a kernel says, so for SHA-2, whose HMAC matters, that is no wild guess. */
+TEST(each_kernel_knows_how_deep_it_goes)
 {
-    OSSL_LIB_CTX *library = new_library();
+    enum { OWN_FRAME = 128, SLACK = 2048 };
+    const cpu_features features = cpu_detect().features;
+    const struct kernel *kernel = NULL;
+    int wrong = 0;
 
-    print_message("%zu bytes of stack\n", run_on_small_stack(load_and_hash, library).depth);
-    OSSL_LIB_CTX_free(library);
+    for (int n = 0; (kernel = built_kernel(n)); n++) {
+        if ((kernel->needs & ~features) == 0 && !backend_is_skipped(kernel->backend)) {
+            const size_t depth = run_on_small_stack(run_kernel_alone, kernel).depth;
+            const bool is_of_hmac =
+                kernel->shape != SHAPE_LANES &&
+                (kernel->primitive == PRIMITIVE_SHA256 || kernel->primitive == PRIMITIVE_SHA512);
+
+            if (depth > kernel->stack + OWN_FRAME ||
+                (is_of_hmac && kernel->stack > depth + SLACK)) {
+                print_message("%s, for primitive %d in shape %d, says %zu bytes and takes %zu\n",
+                              kernel->backend, kernel->primitive, kernel->shape, kernel->stack,
+                              depth);
+                wrong++;
+            }
+        }
+    }
+    assert_int_equal(wrong, 0);
 }
 
 /* The first aeshash_find() of an algorithm runs its self-check. */
@@ -34,25 +78,30 @@ static bool find_all(const void *unused)
     return !error;
 }
 
+static bool derive_key(const void *plan)
+{
+    return !aeshash_pbkdf2(as_public(plan), pattern(), 2000, pattern(), 2000, 2, out, ROW);
+}
+
 static bool hash_one_message(const void *plan)
 {
     const aeshash_algorithm *algorithm = as_public(plan);
     aeshash_context *context = new_hash(plan);
-    const bool passed = plan_check_kernels(plan) &&
-                        !aeshash_one(algorithm, pattern(), PATTERN_SIZE, out) &&
-                        !aeshash_update(context, pattern(), PATTERN_SIZE - 1) &&
-                        !aeshash_save(context, out, sizeof out) && !aeshash_reset(context) &&
-                        !aeshash_set_key(context, pattern(), PATTERN_SIZE) &&
-                        !aeshash_update(context, pattern(), PATTERN_SIZE - 1) &&
-                        !aeshash_peek(context, out) && !aeshash_final(context, out);
+    const bool passed =
+        plan_check_kernels(plan, check_room()) &&
+        !aeshash_one(algorithm, pattern(), PATTERN_SIZE, out) &&
+        !aeshash_update(context, pattern(), PATTERN_SIZE - 1) &&
+        !aeshash_save(context, out, sizeof out) && !aeshash_reset(context) &&
+        !aeshash_set_key(context, pattern(), PATTERN_SIZE) &&
+        !aeshash_update(context, pattern(), PATTERN_SIZE - 1) && !aeshash_peek(context, out) &&
+        !aeshash_final(context, out) && !aeshash_restart(context) &&
+        !aeshash_hmac(algorithm, pattern(), 2000, pattern(), 2000, out) &&
+        (!aeshash_is_sha2(algorithm) ||
+         (derive_key(plan) &&
+          !aeshash_hkdf(algorithm, pattern(), 2000, pattern(), 2000, pattern(), 2000, out, ROW)));
 
     free(context);
     return passed;
-}
-
-static bool derive_key(const void *plan)
-{
-    return !aeshash_pbkdf2(as_public(plan), pattern(), 2000, pattern(), 2000, 2, out, ROW);
 }
 
 static bool hash_batches(const void *plan)
@@ -128,9 +177,9 @@ TEST(so_does_a_batch)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_module_loads_and_hashes_on_a_small_stack),
+        cmocka_unit_test(each_kernel_knows_how_deep_it_goes),
         cmocka_unit_test(a_call_keeps_to_the_headers_limit_on_every_kernel),
         cmocka_unit_test(so_does_a_batch),
     };
-    return has_other_frames() ? EXIT_SKIPPED : cmocka_run_group_tests(tests, prepare_answers, NULL);
+    return has_other_frames() ? EXIT_SKIPPED : cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -55,7 +55,7 @@ struct used_stack run_on_small_stack(bool job(const void *), const void *argumen
     }
     const size_t depth = (size_t)(call.start - call.stack) - untouched;
     munmap(memory, GUARD_SIZE + STACK_SIZE);
-    return (struct used_stack){call.copy, depth};
+    return (struct used_stack){call.copy, call.copy + untouched, depth};
 }
 
 bool has_other_frames(void)

@@ -8,7 +8,8 @@ enum { STACK_SIZE = 64 << 10 };
 
 /* Valid until the next job. `depth` is how far below the job's own start the stack was written. */
 struct used_stack {
-    const uint8_t *bytes; /* STACK_SIZE of them */
+    const uint8_t *bytes;  /* STACK_SIZE of them */
+    const uint8_t *bottom; /* the deepest of them that was written */
     size_t depth;
 };
 

@@ -6,6 +6,7 @@
 #include <valgrind/memcheck.h>
 
 #include "assurance/leaky.h"
+#include "clients/taking_over.h"
 #include "support/core.h"
 #include "support/kernels.h"
 
@@ -58,7 +59,50 @@ static void hash_under_secret(const struct subject *subject, size_t key_size)
     assert_int_equal(aeshash_update(hash, pattern(), 70), AESHASH_OK);
     assert_int_equal(aeshash_final(hash, out), AESHASH_OK);
     assert_undefined(out, subject->algorithm->size);
+    assert_int_equal(aeshash_restart(hash), AESHASH_OK);
+    assert_int_equal(aeshash_final(hash, out), AESHASH_OK);
+    assert_undefined(out, subject->algorithm->size);
     free(hash);
+
+    const aeshash_algorithm *algorithm = as_public(&subject->plan);
+    assert_int_equal(aeshash_hmac(algorithm, key, key_size, pattern(), 70, out), AESHASH_OK);
+    const int is_equal =
+        aeshash_equal(out, subject->algorithm->size, key, subject->algorithm->size);
+    assert_undefined((const uint8_t *)&is_equal, sizeof is_equal);
+    if (aeshash_is_sha2(algorithm)) {
+        assert_int_equal(
+            aeshash_hkdf(algorithm, key, key_size, key, key_size, key, 9, out, sizeof out),
+            AESHASH_OK);
+        assert_undefined(out, sizeof out);
+    }
+}
+
+/* The provider's own code sees the secret too, as it keeps, copies and uses it. */
+static void check_provider(void)
+{
+    static uint8_t secret[32];
+    const OSSL_PARAM params[] = {OSSL_PARAM_int("mode", &(int){1}),
+                                 OSSL_PARAM_utf8_string("digest", "SHA256", 6),
+                                 OSSL_PARAM_octet_string("key", secret, sizeof secret),
+                                 OSSL_PARAM_octet_string("salt", secret, sizeof secret),
+                                 OSSL_PARAM_octet_string("prefix", secret, 6),
+                                 OSSL_PARAM_octet_string("label", secret, 7),
+                                 OSSL_PARAM_END};
+    OSSL_LIB_CTX *library = library_with_built_in(OSSL_provider_init, ACCELERATE);
+    const struct either kdf = new_either(library, OF_TLS13_KDF, NULL);
+    const unsigned errors_before = VALGRIND_COUNT_ERRORS;
+    uint8_t out[sizeof secret];
+
+    VALGRIND_MAKE_MEM_UNDEFINED(secret, sizeof secret);
+    assert_int_equal(EVP_KDF_derive(kdf.kdf, out, sizeof out, params), 1);
+    assert_undefined(out, sizeof out);
+    assert_non_null(EVP_Q_mac(library, "HMAC", NULL, "SHA256", NULL, secret, sizeof secret, secret,
+                              sizeof secret, out, sizeof out, NULL));
+    assert_undefined(out, sizeof out);
+    assert_int_equal(VALGRIND_COUNT_ERRORS, errors_before);
+    print_message("HMAC and TLS13-KDF were %s's.\n", provider_of(library, OF_HMAC));
+    free_either(kdf);
+    OSSL_LIB_CTX_free(library);
 }
 
 static void check_pbkdf2(const struct subject *subject, const void *argument)
@@ -163,6 +207,7 @@ TEST(no_branch_or_address_depends_on_the_message)
         for_each_of_shape(&algorithms[ALGORITHM_SHA2_256], SHAPE_MANY, check_batches, "keyed");
         for_each_of_shape(&algorithms[ALGORITHM_S3_SHA256], SHAPE_MANY, check_parts, NULL);
         for_each_pbkdf2_kernel(check_pbkdf2);
+        check_provider();
         return;
     }
     for (const struct kernel *kernel = leaky_kernels; kernel->backend; kernel++) {

@@ -1,8 +1,8 @@
 """The tests that every language's own binding to OpenSSL must pass.
 
 A program in languages/ reads the file "message". For each name in its arguments it prints the
-message's digest, and an HMAC and a PBKDF2 key made from the message's first 200 and 1,500 bytes,
-or as many of these as its binding has.
+message's digest, an HMAC and a PBKDF2 key, or as many of these as its binding has. The HMAC is of
+the message's first 1,500 bytes. Its first 200 are the key, the password and the salt.
 """
 
 import re
@@ -43,7 +43,7 @@ class LanguageTests:
         return tuple(map(int, found.groups()))
 
     def pbkdf2(self, name):
-        options = [f"digest:{name}", f"hexpass:{KEY.hex()}", f"hexsalt:{TEXT.hex()}", "iter:2"]
+        options = [f"digest:{name}", f"hexpass:{KEY.hex()}", f"hexsalt:{KEY.hex()}", "iter:2"]
         options = [part for option in options for part in ("-kdfopt", option)]
         derived = self.openssl("kdf", "-keylen", "40", *options, "PBKDF2", **ACTIVE)
         return derived.strip().replace(":", "").lower()

@@ -22,8 +22,8 @@ class ActivationTest(CommandTest):
         self.assertEqual(self.providers(host), ["aeshash", "default"])
         self.assert_active(OPENSSL_CONF=host)
 
-        self.run_command("sh", "-c", undo.replace(SYSTEM_FILE, host.name))
-        self.assertEqual(host.read_text().rstrip(), HOST.rstrip())
+        self.run_command("sh", "-c", undo.replace(SYSTEM_FILE, host.name), PATH=path)
+        self.assertEqual(host.read_text(), HOST)
 
     def test_the_check_prints_what_the_manual_shows(self):
         shown = re.search(r"```text\n(aeshash: .*?)```", MANUAL, re.DOTALL)[1]
@@ -45,18 +45,16 @@ class ActivationTest(CommandTest):
             self.assertEqual(self.dgst("-sha256", OPENSSL_CONF=conf), EXPECTED["SHA256-SMS"])
 
     def test_untidy_settings_mean_the_same(self):
-        def listing(settings, variable=""):
-            conf = self.edited("aeshash-sha2.cnf", "sha2 = yes\n", settings)
-            request = ["list", "-digest-algorithms", "-verbose"]
-            output = self.openssl(*request, OPENSSL_CONF=conf, AESHASH_CPU_DISABLE=variable)
-            return sorted(line for line in output.splitlines() if "standing" in line)
+        def status(settings, variable=""):
+            conf = self.edited("aeshash-sha2.cnf", "sha2 = yes\n", "accelerate = yes\n" + settings)
+            return self.run_command(CONFIG, "--check", conf, AESHASH_CPU_DISABLE=variable)
 
-        clean = listing("sha2 = yes\ncpu_disable = aes,avx2\n")
-        self.assertEqual(len(clean), len(EXPECTED) + 2)
-        self.assertIn("AVON (standing: research; back end: portable)", "".join(clean))
-        self.assertEqual(listing("SHA2=YES\r\n\tCpu_Disable =  ,AES ,, Avx2 , # why\r\n"), clean)
-        self.assertEqual(listing('Sha2 = " True "\ncpu_disable = "avx2  aesni"'), clean)
-        self.assertEqual(listing("sha2 = 1\n", variable=" AVX2,, aes ,"), clean)
+        # Without these features, aeshash gains nowhere and computes only what it is forced to.
+        clean = status("sha2 = yes\ncpu_disable = neon,ssse3\n")
+        self.assertEqual(re.findall("(.*): computed by aeshash", clean), ["SHA-256", "SHA-512"])
+        self.assertEqual(status("SHA2=YES\r\n\tCpu_Disable =  ,NEON ,, Ssse3 , # why\r\n"), clean)
+        self.assertEqual(status('Sha2 = " True "\ncpu_disable = "ssse3  neon"'), clean)
+        self.assertEqual(status("sha2 = 1\n", variable=" SSSE3,, neon ,"), clean)
 
     def errors(self):
         """Makes each mistake in the troubleshooting table, and yields OpenSSL's complaint."""

@@ -66,7 +66,9 @@ system_default = policy
 
 ACCELERATE = "aeshash-accelerate.cnf"
 ALL_BY_DEFAULT = "".join(
-    f"{name}: computed by default\n" for name in ("SHA-256", "SHA-512", "PBKDF2")
+    f"{name}: computed by default\n"
+    for name in [f"SHA-{bits}" for bits in (256, 512, 224, 384, "512/224", "512/256")]
+    + ["PBKDF2", "HMAC", "HKDF", "TLS13-KDF"]
 )
 SHARING = "default = on\nlegacy = on\naeshash = on"
 ONLY_AESHASH = "[openssl_init]\nalg_section = a\n[a]\ndefault_properties = provider=aeshash\n"

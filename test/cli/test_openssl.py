@@ -50,11 +50,9 @@ class OpensslTest(CommandTest):
             self.assertEqual(output, self.openssl(*request))
             self.assertIn(output.strip().replace(":", "").lower(), self.witnessed())
 
-    def test_the_list_gives_standing_and_back_end(self):
-        listing = self.openssl(
-            "list", *PROVIDER, "-digest-algorithms", "-verbose", AESHASH_CPU_DISABLE="ALL"
-        )
-        found = dict(re.findall(r"(\S+) \(standing: (\S+); back end: portable\)", listing))
+    def test_the_list_gives_standing(self):
+        listing = self.openssl("list", *PROVIDER, "-digest-algorithms", "-verbose")
+        found = dict(re.findall(r"(\S+) \(standing: (\S+)\)", listing))
         self.assertEqual(found.keys(), EXPECTED.keys())
         self.assertEqual(found["LP362"], "broken")
         self.assertEqual(list(found.values()).count("standard"), 2)

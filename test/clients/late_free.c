@@ -7,13 +7,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "clients/deriving.h"
+#include "clients/taking_over.h"
 
 static struct {
     EVP_MD *md;
     EVP_MD_CTX *hash;
-    EVP_MAC_CTX *mac;
-    EVP_KDF_CTX *kdf;
+    struct either keyed[OPERATION_COUNT];
     SSL_CTX *tls;
 } held;
 
@@ -38,39 +37,17 @@ static bool hold_failed_hash(const char *name)
     return hold_hash(name) && !EVP_DigestUpdate(held.hash, NULL, 1);
 }
 
-static bool hold_mac(const char *name)
+static bool hold_keyed(const char *name)
 {
-    const OSSL_PARAM digest[] = {OSSL_PARAM_utf8_string("digest", (char *)name, strlen(name)),
-                                 OSSL_PARAM_END};
-    EVP_MAC *hmac = EVP_MAC_fetch(NULL, "HMAC", NULL);
+    uint8_t result[RESULT_SIZE];
+    bool works = true;
 
-    held.mac = EVP_MAC_CTX_new(hmac);
-    EVP_MAC_free(hmac);
-    return EVP_MAC_init(held.mac, pattern(), 16, digest);
-}
-
-static bool hold_kdf(const char *name)
-{
-    const OSSL_PARAM digest[] = {OSSL_PARAM_utf8_string("digest", (char *)name, strlen(name)),
-                                 OSSL_PARAM_END};
-    EVP_KDF *hkdf = EVP_KDF_fetch(NULL, "HKDF", NULL);
-
-    held.kdf = EVP_KDF_CTX_new(hkdf);
-    EVP_KDF_free(hkdf);
-    return EVP_KDF_CTX_set_params(held.kdf, digest);
-}
-
-/* With accelerate, aeshash's context holds one of the default provider's. */
-static bool hold_pbkdf2(const char *name)
-{
-    const OSSL_PARAM params[] = {OSSL_PARAM_utf8_string("digest", (char *)name, strlen(name)),
-                                 OSSL_PARAM_octet_string("pass", "password", 8),
-                                 OSSL_PARAM_octet_string("salt", "salt", 4),
-                                 OSSL_PARAM_uint("iter", &(unsigned){2}), OSSL_PARAM_END};
-    uint8_t key[32];
-
-    held.kdf = new_pbkdf2(NULL, NULL);
-    return held.kdf && EVP_KDF_derive(held.kdf, key, sizeof key, params) > 0;
+    for (enum operation operation = 0; operation < OPERATION_COUNT; operation++) {
+        held.keyed[operation] = new_either(NULL, operation, NULL);
+        works = works && set_inputs(held.keyed[operation], operation, name, NULL) &&
+                compute(held.keyed[operation], result);
+    }
+    return works;
 }
 
 static bool hold_tls(const char *name)
@@ -87,8 +64,9 @@ static void free_all(void)
     }
     EVP_MD_free(held.md);
     EVP_MD_CTX_free(held.hash);
-    EVP_MAC_CTX_free(held.mac);
-    EVP_KDF_CTX_free(held.kdf);
+    for (enum operation operation = 0; operation < OPERATION_COUNT; operation++) {
+        free_either(held.keyed[operation]);
+    }
     SSL_CTX_free(held.tls);
     _exit(EXIT_SUCCESS);
 }
@@ -136,30 +114,28 @@ TEST(a_hash)
     check_each_way(hold_failed_hash);
 }
 
+/* With accelerate, aeshash holds the default provider, and for SHA-1 one of its contexts too. */
 TEST(a_mac_or_a_kdf)
 {
-    check_each_way(hold_mac);
-    check_each_way(hold_kdf);
-}
-
-TEST(a_pbkdf2_context)
-{
+    check_each_way(hold_keyed);
     for (int clean_up = 0; clean_up <= 1; clean_up++) {
-        check(hold_pbkdf2, "aeshash-accelerate.cnf", "SHA256", clean_up);
-        check(hold_pbkdf2, "aeshash-accelerate.cnf", "SHA1", clean_up);
+        check(hold_keyed, "aeshash-accelerate.cnf", "SHA256", clean_up);
+        check(hold_keyed, "aeshash-accelerate.cnf", "SHA1", clean_up);
     }
 }
 
 TEST(a_tls_context)
 {
     check_each_way(hold_tls);
+    check(hold_tls, "aeshash-accelerate.cnf", NULL, false);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_digest),       cmocka_unit_test(a_hash),
-        cmocka_unit_test(a_mac_or_a_kdf), cmocka_unit_test(a_pbkdf2_context),
+        cmocka_unit_test(a_digest),
+        cmocka_unit_test(a_hash),
+        cmocka_unit_test(a_mac_or_a_kdf),
         cmocka_unit_test(a_tls_context),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,27 +18,24 @@ static void add_name(char list[128], const char *name)
 
 static struct names ask_the_policy(const char *disabled)
 {
-    static embed_room rooms[EMBED_ALGORITHM_COUNT];
-    bool works[EMBED_ALGORITHM_COUNT];
-    void *scratch = malloc(embed_scratch_size());
+    const uint32_t features = embed_parse_features(&(struct text){0}, "", disabled);
+    embed_set *set =
+        embed_new_set(&(struct embed_options){features, true, embed_malloc, embed_free});
     struct names names = {0};
 
     for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
-        works[i] = embed_facts_of(i).aliases != NULL;
-    }
-    embed_make(rooms, works, embed_parse_features(&(struct text){0}, "", disabled), scratch);
-    free(scratch);
-    for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
-        const aeshash_algorithm *algorithm = embed_algorithm(&rooms[i]);
+        const aeshash_algorithm *algorithm = NULL;
 
-        if (works[i]) {
-            add_name(embed_digest_beats_openssl(algorithm) ? names.faster : names.slower,
-                     aeshash_name(algorithm));
-        }
-        if (works[i] && embed_pbkdf2_beats_openssl(algorithm)) {
-            add_name(names.pbkdf2, aeshash_name(algorithm));
+        if (embed_facts_of(i).aliases && embed_find(set, i, &algorithm) == AESHASH_OK) {
+            const struct embed_gains gains = embed_gains_of(algorithm);
+
+            add_name(gains.message ? names.faster : names.slower, aeshash_name(algorithm));
+            if (gains.keyed) {
+                add_name(names.pbkdf2, aeshash_name(algorithm));
+            }
         }
     }
+    embed_free_set(set);
     return names;
 }
 
@@ -100,9 +97,10 @@ TEST(portable_code_gets_nothing_that_sha2_does_not_force)
     assert_serves(library_with("accelerate = yes\nsha2 = yes", "all"), "SHA2-256,SHA2-512", "");
 }
 
-TEST(sha2_can_keep_the_drop_ins_with_openssl)
+TEST(either_key_can_keep_the_drop_ins_with_openssl)
 {
     assert_serves(configured_library("ACCELERATE = On\nsha2 = no"), "", ask_the_policy("").pbkdf2);
+    assert_serves(configured_library("accelerate = pbkdf2"), "", ask_the_policy("").pbkdf2);
 }
 
 TEST(it_is_off_by_default)
@@ -116,7 +114,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_offers_what_the_policy_says_with_the_features_that_are_left),
         cmocka_unit_test(portable_code_gets_nothing_that_sha2_does_not_force),
-        cmocka_unit_test(sha2_can_keep_the_drop_ins_with_openssl),
+        cmocka_unit_test(either_key_can_keep_the_drop_ins_with_openssl),
         cmocka_unit_test(it_is_off_by_default),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

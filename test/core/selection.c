@@ -96,27 +96,28 @@ TEST(on_intel_each_aes_digest_has_its_own_choice)
 }
 #endif
 
-/* For each SHA-2: "digest+" if the drop-in gains, PBKDF2's back end, and "+" if that gains. */
+/*
+ * For each SHA-2: "digest+" if the drop-in gains, "long+" if a long HMAC does not lose, PBKDF2's
+ * back end, and "+" if work under a key gains.
+ */
 static void assert_gains(struct cpu cpu, cpu_features disabled, const char *expected)
 {
     static const enum algorithm_id ids[] = {ALGORITHM_SHA2_224, ALGORITHM_SHA2_512};
     char names[200] = "";
     struct text text = {names, sizeof names, 0};
-    struct selection selection;
+    const struct selection selection = plan_selection(cpu, disabled, NULL);
     struct plan plan;
 
-    plan_start_selection(&selection, cpu, disabled);
-    selection.vet = NULL;
     for (int i = 0; i < COUNT_OF(ids); i++) {
         assert_true(plan_make(&plan, &algorithms[ids[i]], &selection));
-        text_add(&text, i > 0 ? " " : "",
-                 embed_digest_beats_openssl(as_public(&plan)) ? "digest+" : "",
+        text_add(&text, i > 0 ? " " : "", plan.wins[CONTEST_MESSAGE] ? "digest+" : "",
+                 plan.wins[CONTEST_LONG_HMAC] ? "long+" : "",
                  ladder_pick(&plan.ladders[SHAPE_PBKDF2], 0, 1)->backend,
-                 embed_pbkdf2_beats_openssl(as_public(&plan)) ? "+" : "");
+                 plan.wins[CONTEST_KEYED] ? "+" : "");
     }
     assert_string_equal(names, expected);
     assert_true(plan_make(&plan, &algorithms[ALGORITHM_SHA512_SMS], &selection));
-    assert_false(embed_digest_beats_openssl(as_public(&plan)));
+    assert_false(plan.wins[CONTEST_MESSAGE]);
 }
 
 TEST(only_what_is_faster_than_openssl_is_marked_so)
@@ -126,18 +127,18 @@ TEST(only_what_is_faster_than_openssl_is_marked_so)
     const struct cpu ice_lake = {ICE_LAKE, DESIGN_ICE_LAKE};
 
     assert_gains((struct cpu){SKYLAKE_SP, DESIGN_SKYLAKE_SP}, 0,
-                 "digest+paired-avx512+ digest+paired-avx512+");
-    assert_gains(ice_lake, 0, "shani+ digest+paired-avx512+");
-    assert_gains(ice_lake, CPU_SHA256, "paired-avx512 digest+paired-avx512+");
-    assert_gains(ice_lake, CPU_AVX, "shani+ single-ssse3");
+                 "digest+long+paired-avx512+ digest+long+paired-avx512+");
+    assert_gains(ice_lake, 0, "long+shani+ digest+long+paired-avx512+");
+    assert_gains(ice_lake, CPU_SHA256, "paired-avx512 digest+long+paired-avx512+");
+    assert_gains(ice_lake, CPU_AVX, "long+shani+ single-ssse3");
     assert_gains(ice_lake, CPU_ALL_INSTRUCTIONS, "portable portable");
-    assert_gains((struct cpu){ICE_LAKE, DESIGN_ZEN5}, 0, "shani+ single-avx512+");
-    assert_gains((struct cpu){ICE_LAKE, DESIGN_UNKNOWN}, 0, "shani+ single-avx512+");
+    assert_gains((struct cpu){ICE_LAKE, DESIGN_ZEN5}, 0, "long+shani+ long+single-avx512+");
+    assert_gains((struct cpu){ICE_LAKE, DESIGN_UNKNOWN}, 0, "long+shani+ single-avx512+");
     assert_gains((struct cpu){HASWELL, INTEL}, 0, "single-avx-bmi2+ single-avx-bmi2+");
-    assert_gains((struct cpu){ALDER_LAKE | CPU_SHA512, INTEL}, 0, "shani+ single-avx-bmi2");
+    assert_gains((struct cpu){ALDER_LAKE | CPU_SHA512, INTEL}, 0, "long+shani+ single-avx-bmi2");
 #elif defined(__aarch64__)
-    assert_gains((struct cpu){NEOVERSE_N1, DESIGN_UNKNOWN}, 0, "arm-sha2+ portable");
-    assert_gains((struct cpu){NEOVERSE_V1, DESIGN_UNKNOWN}, 0, "arm-sha2+ arm-sha512+");
+    assert_gains((struct cpu){NEOVERSE_N1, DESIGN_UNKNOWN}, 0, "long+arm-sha2+ portable");
+    assert_gains((struct cpu){NEOVERSE_V1, DESIGN_UNKNOWN}, 0, "long+arm-sha2+ long+arm-sha512+");
 #endif
 }
 

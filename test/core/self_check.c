@@ -83,6 +83,15 @@ TEST(the_known_answers_are_the_reference_models)
         reference_digest(algorithm->name, pattern(), algorithm->mode->check_length, out);
         wrong += count_if_wrong(algorithm->name, "known answer", algorithm->known_answer,
                                 self_check_fingerprint(FINGERPRINT_START, out, algorithm->size));
+        if (algorithm_is_named_sha2(algorithm)) {
+            uint8_t key[CHECK_DERIVED];
+
+            reference_hkdf(algorithm->name, pattern(), CHECK_SALT, pattern(), CHECK_SECRET,
+                           pattern(), CHECK_INFO, key, sizeof key);
+            wrong += count_if_wrong(algorithm->name, "answer for HKDF",
+                                    self_check_hkdf_answer(algorithm),
+                                    self_check_fingerprint(FINGERPRINT_START, key, sizeof key));
+        }
         if (algorithm->mode == &chain_mode && !algorithm_is_named_sha2(algorithm)) {
             const struct primitive *primitive = algorithm->primitive;
             wrong += count_if_wrong(algorithm->name, "answer for one", primitive->answer_for_one,
@@ -105,7 +114,7 @@ static void check_passes(const struct subject *subject, const void *argument)
     aeshash_context *scratch = new_hash(&subject->plan);
 
     (void)argument;
-    assert_true(plan_check_kernels(&subject->plan));
+    assert_true(plan_check_kernels(&subject->plan, check_room()));
     assert_true(self_check_algorithm(&subject->plan, scratch));
     free(scratch);
 }

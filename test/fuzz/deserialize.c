@@ -3,7 +3,7 @@
  * random bytes would never get past the header.
  */
 #include "bytes.h"
-#include "context.h"
+#include "digest/context.h"
 #include "fuzz/steered.h"
 #include "support/core.h"
 

@@ -2,7 +2,7 @@
  * fs-verity's parameters, splits, copies and saved states, with the kernels changing in between.
  * The message is a stretch of the pattern, so a few bytes of input stand for many blocks.
  */
-#include "context.h"
+#include "digest/context.h"
 #include "fuzz/steered.h"
 #include "reference/reference.h"
 

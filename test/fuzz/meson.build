@@ -1,6 +1,6 @@
 steered = static_library('steered', 'steered.c', dependencies: testing)
 
-foreach name : ['batch', 'calls', 'deserialize', 'fsverity', 'list', 'settings']
+foreach name : ['batch', 'calls', 'deserialize', 'fsverity', 'list', 'settings', 'takeover']
   target = static_library(f'target_@name@', name + '.c', dependencies: testing)
   replay = executable(
     f'replay_@name@',

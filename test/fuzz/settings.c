@@ -49,27 +49,18 @@ static bool model_features(char *list, cpu_features *disabled)
     return true;
 }
 
-static bool model_offer(char *text, enum offer *value)
+enum answer { UNSET, NO, YES, THIRD };
+
+/* `third` is the setting's word besides the booleans, or NULL. */
+static bool model_word(char *text, const char *third, enum answer *answer)
 {
     const char *word = strtok(text, SPACES);
 
     if (!word || strtok(NULL, SPACES)) {
         return false;
     }
-    *value = IS_ONE_OF(word, "all")                      ? OFFER_ALL_SHA2
-             : IS_ONE_OF(word, "yes", "true", "on", "1") ? OFFER_SHA2
-                                                         : OFFER_OWN;
-    return *value || IS_ONE_OF(word, "no", "false", "off", "0");
-}
-
-/* A boolean takes the values of sha2, but for "all". */
-static bool model_boolean(char *text, bool *value)
-{
-    enum offer offer = OFFER_OWN;
-    const bool good = model_offer(text, &offer) && offer != OFFER_ALL_SHA2;
-
-    *value = offer == OFFER_SHA2;
-    return good;
+    *answer = IS_ONE_OF(word, third) ? THIRD : IS_ONE_OF(word, "yes", "true", "on", "1") ? YES : NO;
+    return *answer != NO || IS_ONE_OF(word, "no", "false", "off", "0");
 }
 
 /* The text goes to terminals and logs, so it is printable, and whole. */
@@ -98,9 +89,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text[SETTINGS];
     struct settings settings;
     cpu_features disabled = 0;
-    enum offer sha2 = OFFER_OWN;
-    bool legacy_names = false;
-    bool accelerate = false;
+    enum answer sha2 = UNSET, legacy_names = UNSET, accelerate = UNSET;
 
     for (int i = 0; i < SETTINGS; i++) {
         text[i] = set >> i & 1 ? take_text(&input) : NULL;
@@ -112,11 +101,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const bool good[SETTINGS] = {
         !text[VARIABLE] || model_features(text[VARIABLE], &disabled),
         !text[KEY] || model_features(text[KEY], &disabled),
-        !text[SHA2] || model_offer(text[SHA2], &sha2),
-        !text[LEGACY_NAMES] || model_boolean(text[LEGACY_NAMES], &legacy_names),
-        !text[ACCELERATE] || model_boolean(text[ACCELERATE], &accelerate),
+        !text[SHA2] || model_word(text[SHA2], "all", &sha2),
+        !text[LEGACY_NAMES] || model_word(text[LEGACY_NAMES], NULL, &legacy_names),
+        !text[ACCELERATE] || model_word(text[ACCELERATE], "pbkdf2", &accelerate),
     };
-    const bool sha2_may_follow_policy = !text[SHA2] || sha2 != OFFER_OWN;
 
     for (int i = 0; i < SETTINGS; i++) {
         free(text[i]);
@@ -124,14 +112,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (good[VARIABLE] && good[KEY] && good[SHA2] && good[LEGACY_NAMES] && good[ACCELERATE]) {
         assert_string_equal(settings.problem, "");
         assert_int_equal(settings.disabled, disabled);
-        assert_int_equal(settings.offer, sha2);
-        assert_int_equal(settings.legacy_names, legacy_names);
-        assert_int_equal(settings.faster_pbkdf2, accelerate);
-        assert_int_equal(settings.faster_drop_ins, accelerate && sha2_may_follow_policy);
+        assert_int_equal(settings.sha2, ((int[]){SHA2_UNSET, SHA2_NO, SHA2_YES, SHA2_ALL})[sha2]);
+        assert_int_equal(settings.legacy_names, legacy_names == YES);
+        assert_int_equal(settings.accelerate == ACCELERATE_ALL, accelerate == YES);
+        assert_int_equal(settings.accelerate == ACCELERATE_PBKDF2, accelerate == THIRD);
     } else {
         check_problem(&settings, good);
-        assert_false(settings.offer || settings.legacy_names || settings.faster_pbkdf2 ||
-                     settings.faster_drop_ins);
+        assert_false(settings.sha2 || settings.legacy_names || settings.accelerate);
     }
     return 0;
 }

@@ -1,12 +1,7 @@
 #include "fuzz/steered.h"
 
-#include "provider.h"
 #include "support/kernels.h"
-
-static struct plan *plan_in_provider(int index)
-{
-    return (struct plan *)&((struct provider *)core.provider)->rooms[index];
-}
+#include "support/provider_plan.h"
 
 const struct algorithm *steered_start(struct input *input)
 {
@@ -17,8 +12,9 @@ const struct algorithm *steered_start(struct input *input)
         assert_true(core_load());
     }
     for (int id = 0; id < ALGORITHM_COUNT; id++) {
-        *plan_in_provider(id) = *default_plan(&algorithms[id]);
+        *plan_in_provider(core.provider, id) = *default_plan(&algorithms[id]);
     }
+    core.nonzero_bytes_freed = 0; /* A self-check frees memory that holds no secret. */
     return &algorithms[take_below(input, ALGORITHM_COUNT)];
 }
 
@@ -51,7 +47,8 @@ void steer_plan(struct plan *plan, enum shape shape, struct input *input)
 
 void steer(const struct algorithm *algorithm, struct input *input)
 {
-    steer_plan(plan_in_provider((int)algorithm_id(algorithm)), algorithm->mode->shape, input);
+    steer_plan(plan_in_provider(core.provider, (int)algorithm_id(algorithm)),
+               algorithm->mode->shape, input);
 }
 
 uint8_t *exact_copy(const uint8_t *bytes, size_t size)

@@ -59,6 +59,14 @@ algorithm aeshash_parts_inner(algorithm);
 int aeshash_parts_set(aeshash_context *, uint64_t);
 int aeshash_parts_get(const aeshash_context *, uint64_t *);
 int aeshash_parts_append(aeshash_context *, const aeshash_context *);
+
+/* AESHASH_1.3 */
+int aeshash_restart(aeshash_context *);
+int aeshash_hmac(algorithm, const void *, size_t, const void *, size_t, void *);
+int aeshash_equal(const void *, size_t, const void *, size_t);
+int aeshash_hkdf(algorithm, const void *, size_t, const void *, size_t, const void *, size_t,
+                 void *, size_t);
+int aeshash_hkdf_expand(algorithm, const void *, size_t, const void *, size_t, void *, size_t);
 /* NOLINTEND(readability-redundant-declaration, readability-named-parameter) */
 
 TEST(each_error_keeps_its_number_and_has_a_text_of_its_own)
@@ -90,6 +98,7 @@ TEST(each_error_keeps_its_number_and_has_a_text_of_its_own)
         AESHASH_ERROR_PART_SIZE,
         AESHASH_ERROR_NOT_SHA2,
         AESHASH_ERROR_ITERATIONS,
+        AESHASH_ERROR_NO_KEY,
     };
 
     for (int i = 0; i < COUNT_OF(from_zero_down); i++) {

@@ -46,6 +46,10 @@ TEST(a_stopped_update_can_go_on)
         assert_ok(aeshash_final(context, out));
         assert_ok(aeshash_rows_after(plain, message, LENGTH, 1, expected));
         assert_memory_equal(out, expected, aeshash_size(algorithm));
+
+        polls.count = 0;
+        assert_ok(aeshash_restart(context));
+        assert_int_equal(aeshash_update(context, message, LENGTH), AESHASH_ERROR_STOPPED);
         aeshash_free(context);
         aeshash_free(plain);
     }

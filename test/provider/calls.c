@@ -166,7 +166,7 @@ TEST(each_allocation_may_fail)
         assert_int_equal(core.live_allocations, 0);
         core.reason = 0;
     }
-    assert_int_equal(allocations, core.live_allocations + 1); /* the self-check frees its own */
+    assert_int_equal(allocations, core.live_allocations);
     assert_true(allocations > 0);
     assert_int_equal(core_unload(NULL), 0);
 
@@ -186,7 +186,7 @@ TEST(a_bad_setting_stops_every_way_to_a_digest)
     call.freectx(hash);
     core_unload(NULL);
 
-    core.key = "Cpu_DISABLE";
+    core.key = "Cpu_disable";
     core.value = "avx3";
     assert_true(core_load());
     hash = call.newctx(core.provider);
@@ -220,11 +220,11 @@ TEST(a_bad_setting_shows_in_the_status_and_the_self_test)
     assert_error("bad aeshash setting", "bogus");
 }
 
-TEST(a_key_is_found_in_any_letter_case_with_few_upcalls)
+TEST(a_key_is_found_in_its_usual_spellings_with_one_upcall)
 {
-    static const char *const spellings[] = {"cpu_disable", "CPU_DIsable", "cpu_diSable",
-                                            "cPu_dIsAbLe", "CPU_DISABLE", "sHa2",
-                                            "aCCeleraTe"};
+    static const char *const spellings[] = {"cpu_disable", "CPU_DISABLE", "Cpu_disable",
+                                            "Cpu_Disable", "Sha2",        "ACCELERATE",
+                                            "Legacy_Names"};
 
     core.value = "bogus";
     for (int i = 0; i < COUNT_OF(spellings); i++) {
@@ -232,7 +232,7 @@ TEST(a_key_is_found_in_any_letter_case_with_few_upcalls)
         core.setting_upcalls = 0;
         assert_true(core_load());
         assert_int_equal(reported_status(), 0);
-        assert_in_range(core.setting_upcalls, 1, 70);
+        assert_in_range(core.setting_upcalls, 1, 4);
         core_unload(NULL);
     }
 }
@@ -315,7 +315,7 @@ int main(void)
         WITH_CORE(each_allocation_may_fail),
         WITH_CORE(a_bad_setting_stops_every_way_to_a_digest),
         WITH_CORE(a_bad_setting_shows_in_the_status_and_the_self_test),
-        WITH_CORE(a_key_is_found_in_any_letter_case_with_few_upcalls),
+        WITH_CORE(a_key_is_found_in_its_usual_spellings_with_one_upcall),
         cmocka_unit_test(reasons_keep_their_released_numbers),
         WITH_CORE(parameters_fit_the_requests_type_and_size),
         WITH_CORE(a_core_without_upcalls_is_enough),

@@ -33,14 +33,13 @@ static void check_vectors(OSSL_LIB_CTX *library)
     }
 }
 
-/* `backends` and the descriptions must show the choice that these features lead to. */
+/* `backends` must show the choice that these features lead to, and a description its standing. */
 static void check_choice(OSSL_LIB_CTX *library, cpu_features disabled)
 {
-    struct selection selection;
+    const struct selection selection = plan_selection(cpu_detect(), disabled, NULL);
     char expected[2048];
     int length = 0;
 
-    plan_start_selection(&selection, cpu_detect(), disabled);
     for (int id = 0; id < ALGORITHM_COUNT; id++) {
         if (algorithm_is_named_sha2(&algorithms[id])) {
             continue;
@@ -48,7 +47,6 @@ static void check_choice(OSSL_LIB_CTX *library, cpu_features disabled)
         struct plan plan;
         assert_true(plan_make(&plan, &algorithms[id], &selection));
         EVP_MD *md = fetch_ours(library, algorithms[id].name);
-        assert_non_null(strstr(EVP_MD_get0_description(md), plan_backend(&plan)));
         assert_non_null(
             strstr(EVP_MD_get0_description(md), aeshash_standing_name(algorithms[id].standing)));
         EVP_MD_free(md);

@@ -1,4 +1,5 @@
-/* The self-check at load, with lists of kernels of this file's own in place of the build's. */
+/* The self-check at an algorithm's first use, with lists of kernels of this file's own in place of
+ * the build's. */
 #include "support/core.h"
 #include "support/fake_core.h"
 
@@ -99,18 +100,50 @@ TEST(a_faulty_kernel_gives_way_to_the_next)
     assert_true(self_test());
 }
 
-TEST(a_digest_without_a_good_kernel_is_withheld_with_those_built_on_it)
+static void assert_refused(const char *name)
+{
+    assert_null(core_digest(name).newctx(core.provider));
+    assert_error("self-test failed", name);
+}
+
+static int kernel_calls;
+
+static void counting(uint8_t *state, const uint8_t *blocks, size_t count)
+{
+    kernel_calls++;
+    faulty(state, blocks, count);
+}
+
+TEST(no_kernel_runs_before_its_algorithm_is_used_and_the_check_is_made_once)
+{
+    chain_of(PRIMITIVE_MJH)->stream = counting;
+    core.key = "accelerate";
+    core.value = "yes";
+    assert_true(core_load());
+
+    const struct digest_calls avon = core_digest("AVON");
+    avon.freectx(avon.newctx(core.provider));
+    assert_int_equal(kernel_calls, 0);
+    assert_refused("MJH");
+
+    const int in_one_check = kernel_calls;
+    assert_true(in_one_check > 0);
+    assert_refused("MJH");
+    assert_int_equal(kernel_calls, in_one_check);
+}
+
+TEST(a_digest_without_a_good_kernel_is_refused_with_those_built_on_it)
 {
     chain_of(PRIMITIVE_HIROSE_DBL)->stream = faulty;
 
     assert_true(core_load());
     assert_string_equal(core_parameter("fallbacks"),
                         "HIROSE-DBL=portable,KNUDSEN-PRENEEL=portable,HIROSE-DBL-16LANES=portable");
-    assert_null(core_algorithm("HIROSE-DBL"));
-    assert_null(core_algorithm("HIROSE-DBL-16LANES"));
-    assert_null(core_algorithm("KNUDSEN-PRENEEL"));
+    assert_refused("HIROSE-DBL");
+    assert_refused("HIROSE-DBL-16LANES");
+    assert_refused("KNUDSEN-PRENEEL");
     assert_null(strstr(core_parameter("backends"), "HIROSE"));
-    assert_non_null(core_algorithm("MJH"));
+    assert_non_null(strstr(core_parameter("backends"), ",MJH="));
     assert_false(self_test());
     assert_error("self-test failed", "HIROSE-DBL");
 }
@@ -129,7 +162,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_faulty_kernel_gives_way_to_the_next, reset, core_unload),
         cmocka_unit_test_setup_teardown(
-            a_digest_without_a_good_kernel_is_withheld_with_those_built_on_it, reset, core_unload),
+            a_digest_without_a_good_kernel_is_refused_with_those_built_on_it, reset, core_unload),
+        cmocka_unit_test_setup_teardown(
+            no_kernel_runs_before_its_algorithm_is_used_and_the_check_is_made_once, reset,
+            core_unload),
         cmocka_unit_test_setup_teardown(the_self_test_runs_the_kernels_again, reset, core_unload),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

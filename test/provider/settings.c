@@ -60,11 +60,11 @@ TEST(sha2_is_a_boolean_or_all)
     static const char *const no[] = {"NO", "false", "oFF", "0", NULL};
 
     for (int i = 0; i < COUNT_OF(yes); i++) {
-        assert_int_equal(parsed(NULL, NULL, yes[i]).offer, OFFER_SHA2);
-        assert_false(parsed(NULL, NULL, no[i]).offer);
+        assert_int_equal(parsed(NULL, NULL, yes[i]).sha2, SHA2_YES);
+        assert_int_equal(parsed(NULL, NULL, no[i]).sha2, no[i] ? SHA2_NO : SHA2_UNSET);
         assert_string_equal(parsed(NULL, NULL, no[i]).problem, "");
     }
-    assert_int_equal(parsed(NULL, NULL, " ALL").offer, OFFER_ALL_SHA2);
+    assert_int_equal(parsed(NULL, NULL, " ALL").sha2, SHA2_ALL);
 }
 
 TEST(a_problem_names_the_setting_the_value_and_the_valid_ones)
@@ -83,9 +83,9 @@ TEST(a_problem_names_the_setting_the_value_and_the_valid_ones)
 
 TEST(any_problem_withholds_sha2)
 {
-    assert_false(parsed("avx3", NULL, "yes").offer);
-    assert_false(parsed(NULL, "avx3", "yes").offer);
-    assert_false(parsed(NULL, NULL, "yes no").offer);
+    assert_false(parsed("avx3", NULL, "yes").sha2);
+    assert_false(parsed(NULL, "avx3", "yes").sha2);
+    assert_false(parsed(NULL, NULL, "yes no").sha2);
 }
 
 TEST(legacy_names_is_a_boolean_that_any_problem_withholds)
@@ -98,18 +98,20 @@ TEST(legacy_names_is_a_boolean_that_any_problem_withholds)
     settings_parse(&settings, &(struct raw_settings){.sha2 = "x", .legacy_names = "yes"});
     assert_false(settings.legacy_names);
     settings_parse(&settings, &(struct raw_settings){.sha2 = "yes", .legacy_names = "all"});
-    assert_false(settings.offer);
+    assert_false(settings.sha2);
     assert_non_null(strstr(settings.problem, "legacy_names has the bad value \"all\""));
 }
 
-TEST(accelerate_is_a_boolean_that_any_problem_withholds)
+TEST(accelerate_is_a_boolean_or_pbkdf2_that_any_problem_withholds)
 {
     struct settings settings;
 
     settings_parse(&settings, &(struct raw_settings){.accelerate = "True "});
-    assert_true(settings.faster_pbkdf2 && settings.faster_drop_ins);
+    assert_int_equal(settings.accelerate, ACCELERATE_ALL);
+    settings_parse(&settings, &(struct raw_settings){.accelerate = "PBKDF2"});
+    assert_int_equal(settings.accelerate, ACCELERATE_PBKDF2);
     settings_parse(&settings, &(struct raw_settings){.accelerate = "1", .cpu_disable = "x"});
-    assert_false(settings.faster_pbkdf2 || settings.faster_drop_ins);
+    assert_int_equal(settings.accelerate, ACCELERATE_NOTHING);
     settings_parse(&settings, &(struct raw_settings){.accelerate = "all"});
     assert_non_null(strstr(settings.problem, "accelerate has the bad value \"all\""));
 }
@@ -127,7 +129,7 @@ TEST(five_long_bad_values_are_all_reported)
                            "x...\" (valid values: yes, true, on, 1, all, no, false, off, 0)"));
     assert_non_null(strstr(settings.problem, "; legacy_names has"));
     assert_non_null(strstr(strstr(settings.problem, "; accelerate has"),
-                           "(valid values: yes, true, on, 1, no, false, off, 0)"));
+                           "(valid values: yes, true, on, 1, pbkdf2, no, false, off, 0)"));
 }
 
 int main(void)
@@ -140,7 +142,7 @@ int main(void)
         cmocka_unit_test(a_problem_names_the_setting_the_value_and_the_valid_ones),
         cmocka_unit_test(any_problem_withholds_sha2),
         cmocka_unit_test(legacy_names_is_a_boolean_that_any_problem_withholds),
-        cmocka_unit_test(accelerate_is_a_boolean_that_any_problem_withholds),
+        cmocka_unit_test(accelerate_is_a_boolean_or_pbkdf2_that_any_problem_withholds),
         cmocka_unit_test(five_long_bad_values_are_all_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -49,10 +49,10 @@ int main(int argc, char *argv[])
     static char line[8192];
     const bool saved_states = argc > 1 && strcmp(argv[1], "states") == 0;
     const bool portable = argc > 2 && strcmp(argv[2], "portable") == 0;
-    struct selection selection;
+    /* With a self-check, a wrong kernel would give way to a right one. */
+    const struct selection selection =
+        plan_selection(cpu_detect(), portable ? CPU_ALL_INSTRUCTIONS : 0, NULL);
 
-    plan_start_selection(&selection, cpu_detect(), portable ? CPU_ALL_INSTRUCTIONS : 0);
-    selection.vet = NULL; /* or a wrong kernel would give way to a right one */
     while (fgets(line, sizeof line, stdin)) {
         const char *name = strtok(line, " ");
         const char *length = strtok(NULL, " ");

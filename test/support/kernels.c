@@ -61,12 +61,19 @@ static struct kernel spy_on(const struct kernel *kernel)
     return spy;
 }
 
+struct check_room *check_room(void)
+{
+    static struct check_room room;
+
+    return &room;
+}
+
 static struct selection *default_selection(void)
 {
     static struct selection selection;
 
     if (!selection.kernels) {
-        plan_start_selection(&selection, cpu_detect(), 0);
+        selection = plan_selection(cpu_detect(), 0, check_room());
     }
     return &selection;
 }

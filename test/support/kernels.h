@@ -29,6 +29,9 @@ void for_each_pbkdf2_kernel(subject_test *test); /* with each of the six algorit
 /* AESHASH_TEST_SKIP names back ends that an emulator is known to get wrong, split by commas. */
 bool backend_is_skipped(const char *name);
 
+/* One room for every self-check of a test that has one thread. */
+struct check_room *check_room(void);
+
 /* What the library would choose on this CPU. */
 const struct plan *default_plan(const struct algorithm *algorithm);
 

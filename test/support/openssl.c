@@ -18,19 +18,38 @@ OSSL_LIB_CTX *new_library(void)
     return library;
 }
 
-OSSL_LIB_CTX *configured_library(const char *lines)
+static OSSL_LIB_CTX *configure(OSSL_LIB_CTX *library, const char *first_lines, const char *lines)
 {
-    OSSL_LIB_CTX *library = new_library();
     char path[] = "/tmp/aeshash-test-XXXXXX";
     const int file = mkstemp(path);
 
     assert_true(file >= 0);
-    dprintf(file, ".include \"%s/aeshash.cnf\"\n[aeshash_sect]\n%s\n", build_folder(), lines);
+    dprintf(file, "%s\n[aeshash_sect]\n%s\n", first_lines, lines);
     close(file);
     const int loaded = OSSL_LIB_CTX_load_config(library, path);
     unlink(path);
     assert_true(loaded);
     return library;
+}
+
+OSSL_LIB_CTX *configured_library(const char *lines)
+{
+    char include[4096];
+
+    snprintf(include, sizeof include, ".include \"%s/aeshash.cnf\"", build_folder());
+    return configure(new_library(), include, lines);
+}
+
+OSSL_LIB_CTX *library_with_built_in(OSSL_provider_init_fn *init, const char *lines)
+{
+    OSSL_LIB_CTX *library = OSSL_LIB_CTX_new();
+
+    assert_true(library && OSSL_PROVIDER_add_builtin(library, "aeshash", init));
+    return configure(library,
+                     "openssl_conf = init\n[init]\nproviders = list\n"
+                     "[list]\naeshash = aeshash_sect\ndefault = default_sect\n"
+                     "[default_sect]\nactivate = 1\n[aeshash_sect]\nactivate = 1",
+                     lines);
 }
 
 const char *provider_name_of(const EVP_MD *md)

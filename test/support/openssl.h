@@ -14,6 +14,9 @@ OSSL_LIB_CTX *new_library(void);
 /* One that has read a copy of conf/aeshash.cnf with these lines added to aeshash's section. */
 OSSL_LIB_CTX *configured_library(const char *lines);
 
+/* Likewise, but aeshash is the copy that is linked into the test, and not the module. */
+OSSL_LIB_CTX *library_with_built_in(OSSL_provider_init_fn *init, const char *lines);
+
 /* Fails the test unless aeshash serves the name. */
 EVP_MD *fetch_ours(OSSL_LIB_CTX *library, const char *name);
 

@@ -9,6 +9,6 @@ for (const name of process.argv.slice(2)) {
   console.log(
     copy.update(message.subarray(text.length)).digest("hex"),
     crypto.createHmac(name, key).update(text).digest("hex"),
-    crypto.pbkdf2Sync(key, text, 2, 40, name).toString("hex"),
+    crypto.pbkdf2Sync(key, key, 2, 40, name).toString("hex"),
   );
 }

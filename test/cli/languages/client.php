@@ -5,5 +5,5 @@ $message = file_get_contents("message");
 
 foreach (array_slice($argv, 1) as $name) {
     $digest = @openssl_digest($message, $name) ?: throw new Error(error_get_last()["message"]);
-    echo $digest, " ", bin2hex(openssl_pbkdf2($key, $text, 40, 2, $name)), "\n";
+    echo $digest, " ", bin2hex(openssl_pbkdf2($key, $key, 40, 2, $name)), "\n";
 }

@@ -14,4 +14,4 @@ for name in sys.argv[1:]:
     mac = hmac.new(key, text, name).digest()
     if hmac.digest(key, text, name) != mac:
         sys.exit("the one-shot HMAC differs")
-    print(copy.hexdigest(), mac.hex(), hashlib.pbkdf2_hmac(name, key, text, 2, 40).hex())
+    print(copy.hexdigest(), mac.hex(), hashlib.pbkdf2_hmac(name, key, key, 2, 40).hex())

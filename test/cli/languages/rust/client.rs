@@ -20,7 +20,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let mac_key = PKey::hmac(key)?;
         let mac = Signer::new(digest, &mac_key)?.sign_oneshot_to_vec(text)?;
         let mut derived = [0; 40];
-        pbkdf2_hmac(key, text, 2, digest, &mut derived)?;
+        pbkdf2_hmac(key, key, 2, digest, &mut derived)?;
         println!("{} {} {}", hex(&copy.finish()?), hex(&mac), hex(&derived));
     }
     Ok(())

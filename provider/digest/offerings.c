@@ -5,17 +5,10 @@
 #include <openssl/core_names.h>
 #include <string.h>
 
-#include "context.h"
+#include "digest/context.h"
 #include "params.h"
 
-/* The oldest headers that we build with lack these functions, and older hosts ignore them. */
-#ifndef OSSL_FUNC_DIGEST_COPYCTX
-#define OSSL_FUNC_DIGEST_COPYCTX 15
-#endif
-#ifndef OSSL_FUNC_DIGEST_SERIALIZE
-#define OSSL_FUNC_DIGEST_SERIALIZE 16
-#define OSSL_FUNC_DIGEST_DESERIALIZE 17
-#endif
+static OSSL_FUNC_digest_gettable_params_fn gettable_digest_params;
 
 static const OSSL_PARAM *gettable_digest_params(void *provider)
 {
@@ -38,22 +31,19 @@ static int get_digest_params(int index, OSSL_PARAM requests[])
         {OSSL_DIGEST_PARAM_SIZE, .number = facts.size},
         {OSSL_DIGEST_PARAM_XOF, .number = 0},
         /* As OpenSSL's own SHA-2 says; otherwise CMS would encode the algorithm differently. */
-        {OSSL_DIGEST_PARAM_ALGID_ABSENT, .number = first_offer_of(index) != OFFER_OWN},
+        {OSSL_DIGEST_PARAM_ALGID_ABSENT, .number = facts.aliases != NULL},
         {0},
     };
     return params_answer(requests, answers) == NULL;
 }
 
-#define FUNCTION(number, function)                                                                 \
-    {                                                                                              \
-        OSSL_FUNC_DIGEST_##number, (void (*)(void))(function)                                      \
-    }
-
 /* Two functions are not told which algorithm they are for, so each algorithm has its own. */
 #define DEFINE_OWN_FUNCTIONS(index)                                                                \
+    static OSSL_FUNC_digest_newctx_fn new_##index;                                                 \
+    static OSSL_FUNC_digest_get_params_fn get_params_##index;                                      \
     static void *new_##index(void *provider)                                                       \
     {                                                                                              \
-        return context_new(&((const struct provider *)provider)->offerings[index]);                \
+        return context_new(&((struct provider *)provider)->offerings[index]);                      \
     }                                                                                              \
     static int get_params_##index(OSSL_PARAM requests[])                                           \
     {                                                                                              \
@@ -62,24 +52,25 @@ static int get_digest_params(int index, OSSL_PARAM requests[])
 EACH_INDEX(DEFINE_OWN_FUNCTIONS)
 
 #define OWN_FUNCTIONS(index)                                                                       \
-    {FUNCTION(NEWCTX, new_##index), FUNCTION(GET_PARAMS, get_params_##index)},
+    {DISPATCH(DIGEST_NEWCTX, new_##index), DISPATCH(DIGEST_GET_PARAMS, get_params_##index)},
 static const OSSL_DISPATCH own_functions[EMBED_ALGORITHM_COUNT][2] = {EACH_INDEX(OWN_FUNCTIONS)};
 
 static const OSSL_DISPATCH shared_functions[] = {
-    FUNCTION(FREECTX, context_free),
-    FUNCTION(DUPCTX, context_duplicate),
-    FUNCTION(COPYCTX, context_copy),
-    FUNCTION(INIT, context_init),
-    FUNCTION(UPDATE, context_update),
-    FUNCTION(FINAL, context_final),
-    FUNCTION(SERIALIZE, context_serialize),
-    FUNCTION(DESERIALIZE, context_deserialize),
-    FUNCTION(GETTABLE_PARAMS, gettable_digest_params),
+    DISPATCH(DIGEST_FREECTX, context_free),
+    DISPATCH(DIGEST_DUPCTX, context_duplicate),
+    DISPATCH(DIGEST_COPYCTX, context_copy),
+    DISPATCH(DIGEST_INIT, context_init),
+    DISPATCH(DIGEST_UPDATE, context_update),
+    DISPATCH(DIGEST_FINAL, context_final),
+    DISPATCH(DIGEST_SERIALIZE, context_serialize),
+    DISPATCH(DIGEST_DESERIALIZE, context_deserialize),
+    DISPATCH(DIGEST_GETTABLE_PARAMS, gettable_digest_params),
 };
 
 #define PARAM_FUNCTIONS(list)                                                                      \
-    FUNCTION(SET_CTX_PARAMS, context_set_params), FUNCTION(GET_CTX_PARAMS, context_get_params),    \
-        FUNCTION(SETTABLE_CTX_PARAMS, list), FUNCTION(GETTABLE_CTX_PARAMS, list)
+    DISPATCH(DIGEST_SET_CTX_PARAMS, context_set_params),                                           \
+        DISPATCH(DIGEST_GET_CTX_PARAMS, context_get_params),                                       \
+        DISPATCH(DIGEST_SETTABLE_CTX_PARAMS, list), DISPATCH(DIGEST_GETTABLE_CTX_PARAMS, list)
 static const OSSL_DISPATCH fsverity_functions[] = {PARAM_FUNCTIONS(context_list_fsverity_params)};
 static const OSSL_DISPATCH part_functions[] = {PARAM_FUNCTIONS(context_list_part_params)};
 
@@ -94,32 +85,34 @@ static OSSL_DISPATCH *append_functions(OSSL_DISPATCH *end, const OSSL_DISPATCH *
     return end + size / sizeof *functions;
 }
 
-static void list_functions(struct provider *provider, int index)
+static void list_functions(struct offering *offering)
 {
-    OSSL_DISPATCH *functions = provider->functions[index];
-    OSSL_DISPATCH *end =
-        append_functions(functions, own_functions[index], sizeof own_functions[index]);
+    OSSL_DISPATCH *end = append_functions(offering->functions, own_functions[offering->index],
+                                          sizeof own_functions[0]);
 
     end = append_functions(end, shared_functions, sizeof shared_functions);
-    if (aeshash_is_fsverity(provider->offerings[index].algorithm)) {
+    if (offering->facts.is_fsverity) {
         end = append_functions(end, fsverity_functions, sizeof fsverity_functions);
-    } else if (embed_facts_of(index).has_parts) {
+    } else if (offering->facts.has_parts) {
         end = append_functions(end, part_functions, sizeof part_functions);
     }
     *end = (OSSL_DISPATCH){0};
 }
 
-void provider_list_digests(struct provider *provider)
+void provider_make_offerings(struct provider *provider)
 {
-    const struct report *report = &provider->report;
-    OSSL_ALGORITHM *next = provider->algorithms;
-
     for (int index = 0; index < EMBED_ALGORITHM_COUNT; index++) {
-        if (provider->offered[index]) {
-            list_functions(provider, index);
-            *next++ = (OSSL_ALGORITHM){report->names[index], "provider=aeshash",
-                                       provider->functions[index], report->descriptions[index]};
-        }
+        struct offering *offering = &provider->offerings[index];
+        const struct embed_facts facts = embed_facts_of(index);
+        struct text names = {offering->names, sizeof offering->names, 0};
+        struct text description = {offering->description, sizeof offering->description, 0};
+
+        offering->provider = provider;
+        offering->facts = facts;
+        offering->index = index;
+        text_add(&names, facts.name, facts.aliases ? ":" : "", facts.aliases ? facts.aliases : "");
+        text_add(&description, facts.name, " (standing: ", aeshash_standing_name(facts.standing),
+                 ")");
+        list_functions(offering);
     }
-    *next = (OSSL_ALGORITHM){0};
 }

@@ -1,7 +1,7 @@
 /* The parameters of a digest's context: fs-verity's salt and block size, or the size of a part. */
 #include <string.h>
 
-#include "context.h"
+#include "digest/context.h"
 #include "params.h"
 
 #define PARAM_SALT "salt"
@@ -38,13 +38,12 @@ struct values {
 
 static bool is_fsverity(const struct context *context)
 {
-    return aeshash_is_fsverity(context->offering->algorithm);
+    return context->offering->facts.is_fsverity;
 }
 
 static int fail_on(const struct context *context, int reason, const char *key)
 {
-    return host_fail(host_of(context), reason, "%s: %s", aeshash_name(context->offering->algorithm),
-                     key);
+    return host_fail(host_of(context), reason, "%s: %s", context->offering->facts.name, key);
 }
 
 static struct values values_of(const struct context *context)
@@ -66,7 +65,7 @@ static int check_values(const struct context *context, const struct values *valu
 {
     return is_fsverity(context)
                ? embed_check_fsverity(values->size, values->salt, values->salt_size)
-               : embed_check_part_size(context->offering->algorithm, values->size);
+               : embed_check_part_size(algorithm_in(context), values->size);
 }
 
 static int set_values(struct context *context, const struct values *values, const char *key)

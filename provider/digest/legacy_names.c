@@ -41,7 +41,7 @@ struct libcrypto {
 /* One of the functions of the libcrypto that has the names. Whoever sets it writes the rest. */
 static _Atomic(loader_function *) owner;
 static struct libcrypto api;
-static embed_room rooms[EMBED_ALGORITHM_COUNT];
+static embed_set *algorithms;
 
 /* The methods are never freed, and are kept where a leak checker finds them. */
 static EVP_MD *methods[EMBED_ALGORITHM_COUNT];
@@ -79,10 +79,12 @@ static bool find_functions(struct libcrypto *found, loader_function *neighbour)
 static int init(EVP_MD_CTX *outer, int index)
 {
     aeshash_context *context = api.EVP_MD_CTX_get0_md_data(outer);
+    const aeshash_algorithm *algorithm = NULL;
 
-    if (context) {
-        embed_place(context, embed_algorithm(&rooms[index]));
+    if (!context || embed_find(algorithms, index, &algorithm) != AESHASH_OK) {
+        return 0;
     }
+    embed_place(context, algorithm);
     return aeshash_reset(context) == AESHASH_OK;
 }
 
@@ -133,12 +135,12 @@ static int add_object(const char *short_name, const char *long_name)
 
 static EVP_MD *new_method(int nid, int index)
 {
-    const aeshash_algorithm *algorithm = embed_algorithm(&rooms[index]);
+    const struct embed_facts facts = embed_facts_of(index);
     EVP_MD *md = api.EVP_MD_meth_new(nid, NID_undef);
 
-    if (md && api.EVP_MD_meth_set_result_size(md, (int)aeshash_size(algorithm)) &&
-        api.EVP_MD_meth_set_input_blocksize(md, (int)aeshash_block_size(algorithm)) &&
-        api.EVP_MD_meth_set_app_datasize(md, (int)embed_context_size(algorithm)) &&
+    if (md && api.EVP_MD_meth_set_result_size(md, (int)facts.size) &&
+        api.EVP_MD_meth_set_input_blocksize(md, (int)facts.block_size) &&
+        api.EVP_MD_meth_set_app_datasize(md, (int)facts.context_size) &&
         api.EVP_MD_meth_set_init(md, init_functions[index]) &&
         api.EVP_MD_meth_set_update(md, update) && api.EVP_MD_meth_set_final(md, final)) {
         return md;
@@ -148,7 +150,7 @@ static EVP_MD *new_method(int nid, int index)
 }
 
 /* As in OpenSSL's own digests, the long name is the short one in lower case. */
-static bool add_digest(const struct provider *provider, int index)
+static bool add_digest(int index)
 {
     const char *name = embed_facts_of(index).name;
     char long_name[EMBED_MAX_NAME_SIZE] = {0};
@@ -159,7 +161,6 @@ static bool add_digest(const struct provider *provider, int index)
     if (is_taken(name) || is_taken(long_name)) {
         return true;
     }
-    rooms[index] = provider->rooms[index];
     const int nid = add_object(name, long_name);
     methods[index] = nid == NID_undef ? NULL : new_method(nid, index);
     return methods[index] && api.EVP_add_digest(methods[index]);
@@ -167,8 +168,10 @@ static bool add_digest(const struct provider *provider, int index)
 
 static const char *add_digests(const struct provider *provider)
 {
+    algorithms = embed_new_set(
+        &(struct embed_options){provider->settings.disabled, false, embed_malloc, embed_free});
     for (int i = 0; i < EMBED_ALGORITHM_COUNT; i++) {
-        if (provider->offered[i] && first_offer_of(i) == OFFER_OWN && !add_digest(provider, i)) {
+        if (!algorithms || (!is_drop_in(&provider->offerings[i]) && !add_digest(i))) {
             return "not all registered, because memory ran out";
         }
     }

@@ -1,0 +1,64 @@
+/* The KDF HKDF. */
+#include "kdf/kdf.h"
+
+enum { SECRET, SALT, INFO, MODE, DIGEST, ROOM = 256 };
+
+const struct choice hkdf_modes[] = {
+    {"EXTRACT_AND_EXPAND", EVP_KDF_HKDF_MODE_EXTRACT_AND_EXPAND},
+    {"EXTRACT_ONLY", EVP_KDF_HKDF_MODE_EXTRACT_ONLY},
+    {"EXPAND_ONLY", EVP_KDF_HKDF_MODE_EXPAND_ONLY},
+    {NULL, 0},
+};
+
+static uint32_t mode_of(const struct keyed *context)
+{
+    return has_value(&context->values, MODE) ? context->values.numbers[MODE]
+                                             : EVP_KDF_HKDF_MODE_EXTRACT_AND_EXPAND;
+}
+
+static bool only_extracts(const struct keyed *context)
+{
+    return mode_of(context) == EVP_KDF_HKDF_MODE_EXTRACT_ONLY;
+}
+
+static bool derive(const struct keyed *context, uint8_t *key, size_t size)
+{
+    const aeshash_algorithm *algorithm = context->values.algorithm;
+    const uint8_t *secret = keyed_bytes(context, SECRET);
+    const uint8_t *salt = keyed_bytes(context, SALT);
+    const uint8_t *info = keyed_bytes(context, INFO);
+    const size_t secret_size = keyed_size(context, SECRET);
+    const size_t salt_size = keyed_size(context, SALT);
+    const size_t info_size = keyed_size(context, INFO);
+
+    if (secret_size == 0) {
+        return false;
+    }
+    switch (mode_of(context)) {
+    case EVP_KDF_HKDF_MODE_EXTRACT_ONLY:
+        return size == aeshash_size(algorithm) &&
+               aeshash_hmac(algorithm, salt, salt_size, secret, secret_size, key) == AESHASH_OK;
+    case EVP_KDF_HKDF_MODE_EXPAND_ONLY:
+        return aeshash_hkdf_expand(algorithm, secret, secret_size, info, info_size, key, size) ==
+               AESHASH_OK;
+    default:
+        return aeshash_hkdf(algorithm, secret, secret_size, salt, salt_size, info, info_size, key,
+                            size) == AESHASH_OK;
+    }
+}
+
+static const struct kdf hkdf = {
+    {ROW_hkdf,
+     {[SECRET] = {OSSL_KDF_PARAM_KEY, FIELD_BYTES, .least = 1, .most = ROOM},
+      [SALT] = {OSSL_KDF_PARAM_SALT, FIELD_BYTES, .most = ROOM},
+      [INFO] = {OSSL_KDF_PARAM_INFO, FIELD_BYTES, .most = ROOM, .is_set_once = true},
+      [MODE] = {OSSL_KDF_PARAM_MODE, FIELD_NUMBER, .most = EVP_KDF_HKDF_MODE_EXPAND_ONLY,
+                .words = hkdf_modes},
+      [DIGEST] = {OSSL_KDF_PARAM_DIGEST, .type = FIELD_DIGEST}},
+     .byte_fields = 3,
+     .room = ROOM},
+    .derive = derive,
+    .only_extracts = only_extracts,
+};
+
+DEFINE_KDF_FUNCTIONS(hkdf, hkdf);

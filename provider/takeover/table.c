@@ -1,0 +1,124 @@
+#include "takeover/table.h"
+
+#include "provider.h"
+
+const struct takeover takeovers[ROW_COUNT] = {
+#define DROP_IN(id, label, name) {OSSL_OP_DIGEST, name, NULL, ACCELERATE_ALL},
+#define KEYED(id, label, operation, names, least, report)                                          \
+    {OSSL_OP_##operation, names, id##_functions, least},
+#include "takeover/takeovers.def"
+};
+
+static struct offering *offering_named(struct provider *provider, const char *name)
+{
+    struct offering *offering = provider->offerings;
+
+    while (strcmp(offering->facts.name, name) != 0) {
+        offering++;
+    }
+    return offering;
+}
+
+static void add_names(struct takeover_choices *choices, enum row digest)
+{
+    const char *names = choices->drop_ins[digest]->names;
+
+    for (size_t length; *names && choices->name_count < COUNT_OF(choices->names);
+         names += length + (names[length] == ':')) {
+        length = strcspn(names, ":");
+        choices->names[choices->name_count++] =
+            (struct digest_name){names, (uint8_t)length, (uint8_t)digest};
+    }
+}
+
+static bool is_forced(const struct settings *settings, enum row digest)
+{
+    return settings->sha2 == SHA2_ALL ||
+           (settings->sha2 == SHA2_YES && (digest == ROW_sha256 || digest == ROW_sha512));
+}
+
+void takeover_choose(struct provider *provider)
+{
+    const struct settings *settings = &provider->settings;
+    struct takeover_choices *choices = &provider->choices;
+
+    for (enum row row = 0; row < DROP_IN_COUNT; row++) {
+        struct offering *offering = offering_named(provider, takeovers[row].names);
+        const struct embed_gains gains = settings->accelerate == ACCELERATE_NOTHING
+                                             ? (struct embed_gains){0}
+                                             : embed_expected_gains(provider->set, offering->index);
+        const bool is_faster = gains.message && settings->accelerate >= takeovers[row].least &&
+                               settings->sha2 != SHA2_NO;
+
+        offering->row = row;
+        choices->drop_ins[row] = offering;
+        choices->forced |= (row_set)is_forced(settings, row) << row;
+        choices->wanted |= choices->forced | (row_set)is_faster << row;
+        if (gains.keyed) {
+            choices->keyed_digests |= (row_set)1 << row;
+            add_names(choices, row);
+        }
+    }
+    for (enum row row = DROP_IN_COUNT; row < ROW_COUNT; row++) {
+        const bool is_wanted =
+            choices->keyed_digests && settings->accelerate >= takeovers[row].least;
+
+        choices->wanted |= (row_set)is_wanted << row;
+    }
+}
+
+const char *takeover_names(const struct provider *provider, enum row row)
+{
+    return row < DROP_IN_COUNT ? provider->choices.drop_ins[row]->names : takeovers[row].names;
+}
+
+bool takeover_find_offers(struct provider *provider, int operation, row_set *offers)
+{
+    const struct takeover_choices *choices = &provider->choices;
+    row_set wanted = 0;
+    struct survey survey;
+
+    *offers = 0;
+    for (enum row row = 0; row < ROW_COUNT; row++) {
+        wanted |= (row_set)(takeovers[row].operation == operation) << row & choices->wanted;
+    }
+    if (!wanted) {
+        return true;
+    }
+    if (!others_survey(provider, &survey)) {
+        return false;
+    }
+    /* A forced drop-in is wanted for its own sake, and so even without the default provider. */
+    if (operation == OSSL_OP_DIGEST || (choices->keyed_digests & ~survey.of_others)) {
+        *offers = wanted & (survey.of_default | choices->forced) & ~survey.of_others;
+    }
+    return true;
+}
+
+const aeshash_algorithm *takeover_keyed_algorithm(struct provider *provider, enum row digest)
+{
+    const row_set of_others = atomic_load_explicit(&provider->others.rows, memory_order_relaxed);
+    const aeshash_algorithm *algorithm = NULL;
+
+    if (!has_row(provider->choices.keyed_digests & ~of_others, digest) ||
+        offering_find(provider->choices.drop_ins[digest], &algorithm) != AESHASH_OK) {
+        return NULL;
+    }
+    return embed_gains_of(algorithm).keyed ? algorithm : NULL;
+}
+
+bool takeover_find_digest(const struct provider *provider, const char *name, size_t length,
+                          enum row *digest)
+{
+    const struct takeover_choices *choices = &provider->choices;
+
+    for (int i = 0; i < choices->name_count; i++) {
+        const struct digest_name *known = &choices->names[i];
+
+        if (known->length == length && text_spells(known->text, length, name)) {
+            *digest = (enum row)known->row;
+            return true;
+        }
+    }
+    return false;
+}
