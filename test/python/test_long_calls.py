@@ -222,6 +222,8 @@ def test_a_child_that_returns_into_the_call_gets_an_error(call, zeros):
     parent, statuses = os.getpid(), []
 
     def fork(*_):
+        if os.getpid() != parent:  # The call has gone on in the child.
+            os._exit(3)
         if (child := os.fork()) > 0:
             statuses.append(os.waitpid(child, 0)[1])
             raise InterruptedError
