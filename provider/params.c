@@ -22,6 +22,15 @@ bool params_read_number(const OSSL_PARAM *parameter, uint64_t *number)
         return false;
     }
 
+    /* Nearly every number is a small int. */
+    if (size == sizeof(int32_t) && *byte_of(parameter, size - 1) <= INT8_MAX) {
+        uint32_t small;
+
+        memcpy(&small, parameter->data, sizeof small);
+        *number = small;
+        return true;
+    }
+
     bool fits =
         parameter->data_type != OSSL_PARAM_INTEGER || *byte_of(parameter, size - 1) <= INT8_MAX;
     uint64_t value = 0;
@@ -30,37 +39,6 @@ bool params_read_number(const OSSL_PARAM *parameter, uint64_t *number)
         value = value << 8 | *byte_of(parameter, i);
     }
     *number = fits ? value : UINT64_MAX;
-    return true;
-}
-
-const char *params_read_string(const OSSL_PARAM *parameter, size_t *length)
-{
-    if (parameter->data_type != OSSL_PARAM_UTF8_STRING || !parameter->data) {
-        return NULL;
-    }
-    *length = strlen(parameter->data);
-    return *length <= parameter->data_size ? parameter->data : NULL;
-}
-
-const OSSL_PARAM *params_find(const OSSL_PARAM params[], const char *key)
-{
-    for (; params && params->key; params++) {
-        if (params_has_key(params, key)) {
-            return params;
-        }
-    }
-    return NULL;
-}
-
-bool params_answer_size(OSSL_PARAM requests[], const char *key, size_t size)
-{
-    if (!requests || !requests->key || requests[1].key || !params_has_key(requests, key) ||
-        requests->data_type != OSSL_PARAM_UNSIGNED_INTEGER || !requests->data ||
-        requests->data_size != sizeof size) {
-        return false;
-    }
-    memcpy(requests->data, &size, sizeof size);
-    requests->return_size = sizeof size;
     return true;
 }
 

@@ -21,20 +21,50 @@ struct answer {
  */
 const char *params_answer(OSSL_PARAM requests[], const struct answer answers[]);
 
-/* Answers a list that asks only for this key as a size_t, as EVP's do. Otherwise returns false. */
-bool params_answer_size(OSSL_PARAM requests[], const char *key, size_t size);
-
-/* Most keys differ in their first letter, which spares a short call several calls of strcmp(). */
+/* Keys are so short that calls of strcmp() would be a twentieth of a short HMAC's time. */
 static inline bool params_has_key(const OSSL_PARAM *parameter, const char *key)
 {
-    return *parameter->key == *key && strcmp(parameter->key, key) == 0;
+    const char *own = parameter->key;
+
+    while (*own == *key && *key) {
+        own++, key++;
+    }
+    return *own == *key;
+}
+
+/* Answers a list that asks only for this key as a size_t, as EVP's do. Otherwise returns false. */
+static inline bool params_answer_size(OSSL_PARAM requests[], const char *key, size_t size)
+{
+    if (!requests || !requests->key || requests[1].key || !params_has_key(requests, key) ||
+        requests->data_type != OSSL_PARAM_UNSIGNED_INTEGER || !requests->data ||
+        requests->data_size != sizeof size) {
+        return false;
+    }
+    memcpy(requests->data, &size, sizeof size);
+    requests->return_size = sizeof size;
+    return true;
 }
 
 /* The first parameter with the key, or NULL. The list may be NULL. */
-const OSSL_PARAM *params_find(const OSSL_PARAM params[], const char *key);
+static inline const OSSL_PARAM *params_find(const OSSL_PARAM params[], const char *key)
+{
+    for (; params && params->key; params++) {
+        if (params_has_key(params, key)) {
+            return params;
+        }
+    }
+    return NULL;
+}
 
 /* OpenSSL reads a string to its zero. Returns NULL for any other type, or if its size disagrees. */
-const char *params_read_string(const OSSL_PARAM *parameter, size_t *length);
+static inline const char *params_read_string(const OSSL_PARAM *parameter, size_t *length)
+{
+    if (parameter->data_type != OSSL_PARAM_UTF8_STRING || !parameter->data) {
+        return NULL;
+    }
+    *length = strlen(parameter->data);
+    return *length <= parameter->data_size ? parameter->data : NULL;
+}
 
 /* Returns false for any type but an integer. A negative or too large one reads as UINT64_MAX. */
 bool params_read_number(const OSSL_PARAM *parameter, uint64_t *number);

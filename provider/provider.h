@@ -34,7 +34,8 @@ enum { MAX_FUNCTIONS = 16 };
 /* One of the core's algorithms, as a digest. */
 struct offering {
     struct provider *provider;
-    _Atomic(const aeshash_algorithm *) algorithm; /* NULL until it has passed its check */
+    _Atomic(const aeshash_algorithm *) algorithm;       /* NULL until it has passed its check */
+    _Atomic(const aeshash_algorithm *) keyed_algorithm; /* the same, once it is known to gain */
     struct embed_facts facts;
     int index;
     enum row row; /* only for a drop-in */

@@ -95,6 +95,10 @@ enum { EMBED_SHA2_CONTEXT_SIZE = 480 };
  */
 void embed_place(aeshash_context *context, const aeshash_algorithm *algorithm);
 
+/* Likewise for SHA-2 with an empty message, as aeshash_set_key() leaves it. */
+void embed_place_keyed(aeshash_context *context, const aeshash_algorithm *algorithm,
+                       const void *key, size_t size);
+
 /* Gives up the message, so that the context counts as finished. */
 void embed_abandon(aeshash_context *context);
 

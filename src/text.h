@@ -53,7 +53,8 @@ static inline bool text_spells(const char *word, size_t length, const char *name
 {
     size_t same = 0;
 
-    while (same < length && text_lower_case(word[same]) == text_lower_case(name[same])) {
+    while (same < length && (word[same] == name[same] ||
+                             text_lower_case(word[same]) == text_lower_case(name[same]))) {
         same++;
     }
     return same == length && name[same] == '\0';

@@ -1,7 +1,7 @@
 /* The KDF HKDF. */
 #include "kdf/kdf.h"
 
-enum { SECRET, SALT, INFO, MODE, DIGEST, ROOM = 256 };
+enum { SECRET, SALT, INFO, MODE, ROOM = 256 };
 
 const struct choice hkdf_modes[] = {
     {"EXTRACT_AND_EXPAND", EVP_KDF_HKDF_MODE_EXTRACT_AND_EXPAND},
@@ -49,12 +49,10 @@ static bool derive(const struct keyed *context, uint8_t *key, size_t size)
 
 static const struct kdf hkdf = {
     {ROW_hkdf,
-     {[SECRET] = {OSSL_KDF_PARAM_KEY, FIELD_BYTES, .least = 1, .most = ROOM},
-      [SALT] = {OSSL_KDF_PARAM_SALT, FIELD_BYTES, .most = ROOM},
-      [INFO] = {OSSL_KDF_PARAM_INFO, FIELD_BYTES, .most = ROOM, .is_set_once = true},
-      [MODE] = {OSSL_KDF_PARAM_MODE, FIELD_NUMBER, .most = EVP_KDF_HKDF_MODE_EXPAND_ONLY,
-                .words = hkdf_modes},
-      [DIGEST] = {OSSL_KDF_PARAM_DIGEST, .type = FIELD_DIGEST}},
+     {[SECRET] = {OSSL_KDF_PARAM_KEY, .least = 1, .most = ROOM},
+      [SALT] = {OSSL_KDF_PARAM_SALT, .most = ROOM},
+      [INFO] = {OSSL_KDF_PARAM_INFO, .most = ROOM, .is_set_once = true},
+      [MODE] = {OSSL_KDF_PARAM_MODE, .most = EVP_KDF_HKDF_MODE_EXPAND_ONLY, .words = hkdf_modes}},
      .byte_fields = 3,
      .room = ROOM},
     .derive = derive,

@@ -4,7 +4,7 @@
 
 #include "kdf/kdf.h"
 
-enum { PASSWORD, SALT, ITERATIONS, DIGEST, PKCS5, ROOM = LONGEST_KEY };
+enum { PASSWORD, SALT, ITERATIONS, PKCS5, ROOM = LONGEST_KEY };
 
 /* A context that takes a single iteration has no lower bounds in force. */
 static enum bounds ask_for_bounds(const struct keyed *context)
@@ -57,11 +57,10 @@ static bool derive(const struct keyed *context, uint8_t *key, size_t size)
 
 static const struct kdf pbkdf2 = {
     {ROW_pbkdf2,
-     {[PASSWORD] = {OSSL_KDF_PARAM_PASSWORD, FIELD_BYTES, .most = ROOM},
-      [SALT] = {OSSL_KDF_PARAM_SALT, FIELD_BYTES, .most = ROOM},
-      [ITERATIONS] = {OSSL_KDF_PARAM_ITER, FIELD_NUMBER, .least = 1, .most = INT_MAX},
-      [DIGEST] = {OSSL_KDF_PARAM_DIGEST, .type = FIELD_DIGEST},
-      [PKCS5] = {OSSL_KDF_PARAM_PKCS5, FIELD_NUMBER, .least = 1, .most = 1}},
+     {[PASSWORD] = {OSSL_KDF_PARAM_PASSWORD, .most = ROOM},
+      [SALT] = {OSSL_KDF_PARAM_SALT, .most = ROOM},
+      [ITERATIONS] = {OSSL_KDF_PARAM_ITER, .least = 1, .most = INT_MAX},
+      [PKCS5] = {OSSL_KDF_PARAM_PKCS5, .least = 1, .most = 1}},
      .byte_fields = 2,
      .room = ROOM},
     .admits = admits,

@@ -3,12 +3,12 @@
 #include "kdf/kdf.h"
 
 /* The prefix and the label share one byte for their length. */
-enum { SECRET, SALT, PREFIX, LABEL, DATA, MODE, DIGEST, ROOM = 128, LONGEST_LABEL = 127 };
+enum { SECRET, SALT, PREFIX, LABEL, DATA, MODE, ROOM = 128, LONGEST_LABEL = 127 };
 
 /* OpenSSL checks the mode and clears the data at each list, so only a first one is ordinary. */
 static bool admits(const struct keyed *context, const struct list *list)
 {
-    return context->values.present == 0 && has_value(&list->values, MODE);
+    return !has_values(&context->values) && has_value(&list->values, MODE);
 }
 
 static bool only_extracts(const struct keyed *context)
@@ -82,14 +82,13 @@ static bool derive(const struct keyed *context, uint8_t *key, size_t size)
 
 static const struct kdf tls13_kdf = {
     {ROW_tls13_kdf,
-     {[SECRET] = {OSSL_KDF_PARAM_KEY, FIELD_BYTES, .least = 1, .most = ROOM},
-      [SALT] = {OSSL_KDF_PARAM_SALT, FIELD_BYTES, .least = 1, .most = ROOM},
-      [PREFIX] = {OSSL_KDF_PARAM_PREFIX, FIELD_BYTES, .least = 1, .most = LONGEST_LABEL},
-      [LABEL] = {OSSL_KDF_PARAM_LABEL, FIELD_BYTES, .least = 1, .most = LONGEST_LABEL},
-      [DATA] = {OSSL_KDF_PARAM_DATA, FIELD_BYTES, .most = ROOM},
-      [MODE] = {OSSL_KDF_PARAM_MODE, FIELD_NUMBER, .least = EVP_KDF_HKDF_MODE_EXTRACT_ONLY,
-                .most = EVP_KDF_HKDF_MODE_EXPAND_ONLY, .words = hkdf_modes},
-      [DIGEST] = {OSSL_KDF_PARAM_DIGEST, .type = FIELD_DIGEST}},
+     {[SECRET] = {OSSL_KDF_PARAM_KEY, .least = 1, .most = ROOM},
+      [SALT] = {OSSL_KDF_PARAM_SALT, .least = 1, .most = ROOM},
+      [PREFIX] = {OSSL_KDF_PARAM_PREFIX, .least = 1, .most = LONGEST_LABEL},
+      [LABEL] = {OSSL_KDF_PARAM_LABEL, .least = 1, .most = LONGEST_LABEL},
+      [DATA] = {OSSL_KDF_PARAM_DATA, .most = ROOM},
+      [MODE] = {OSSL_KDF_PARAM_MODE, .least = EVP_KDF_HKDF_MODE_EXTRACT_ONLY,
+                .most = EVP_KDF_HKDF_MODE_EXPAND_ONLY, .words = hkdf_modes}},
      .byte_fields = 5,
      .room = ROOM},
     .admits = admits,

@@ -10,12 +10,11 @@
 #include "params.h"
 #include "takeover/keyed.h"
 
-enum { KEY, DIGEST, KEY_ROOM = LONGEST_KEY };
+enum { KEY, KEY_ROOM = LONGEST_KEY };
 
 static const struct form form = {
     ROW_hmac,
-    {[KEY] = {OSSL_MAC_PARAM_KEY, FIELD_BYTES, .most = KEY_ROOM},
-     [DIGEST] = {OSSL_MAC_PARAM_DIGEST, .type = FIELD_DIGEST}},
+    {[KEY] = {OSSL_MAC_PARAM_KEY, .most = KEY_ROOM}},
     .byte_fields = 1,
     .room = KEY_ROOM,
 };
@@ -28,6 +27,7 @@ enum { LONG_MESSAGE = 1024 };
 struct message {
     enum { ABSENT, EMPTY, BEGUN, FINISHED } stage;
     const aeshash_algorithm *algorithm;
+    const struct embed_facts *facts;
     _Alignas(8) unsigned char core[EMBED_SHA2_CONTEXT_SIZE]; /* keyed, unless the stage is ABSENT */
 };
 
@@ -83,6 +83,7 @@ static void *duplicate(void *context)
     to->stage = from->stage;
     if (from->stage != ABSENT) {
         to->algorithm = from->algorithm;
+        to->facts = from->facts;
         embed_place(core_of(to), from->algorithm);
         aeshash_copy(core_of(to), core_of(from));
     }
@@ -114,10 +115,9 @@ static bool take(struct keyed *context, const struct list *list)
     keyed_store(context, list);
     if (has_key) {
         drop_message(message);
-        embed_place(core_of(message), algorithm);
-        aeshash_reset(core_of(message));
-        aeshash_set_key(core_of(message), keyed_bytes(context, KEY), keyed_size(context, KEY));
+        embed_place_keyed(core_of(message), algorithm, list->bytes[KEY], list->values.numbers[KEY]);
         message->algorithm = algorithm;
+        message->facts = &context->provider->choices.drop_ins[context->values.digest]->facts;
         message->stage = EMPTY;
     }
     return true;
@@ -228,7 +228,7 @@ static int final(void *opaque, unsigned char *out, size_t *written, size_t room)
         return 0;
     }
     message->stage = FINISHED;
-    *written = aeshash_size(message->algorithm);
+    *written = message->facts->size;
     return 1;
 }
 
@@ -239,9 +239,8 @@ static int get_params(void *opaque, OSSL_PARAM requests[])
     const struct message *message = message_of(context);
 
     if (!context->passed_to && message->stage != ABSENT &&
-        (params_answer_size(requests, OSSL_MAC_PARAM_SIZE, aeshash_size(message->algorithm)) ||
-         params_answer_size(requests, OSSL_MAC_PARAM_BLOCK_SIZE,
-                            aeshash_block_size(message->algorithm)))) {
+        (params_answer_size(requests, OSSL_MAC_PARAM_SIZE, message->facts->size) ||
+         params_answer_size(requests, OSSL_MAC_PARAM_BLOCK_SIZE, message->facts->block_size))) {
         return 1;
     }
     return pass_on(context) && ORIGINAL(context->original, MAC_GET_CTX_PARAMS,

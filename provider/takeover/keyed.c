@@ -1,5 +1,7 @@
 #include "takeover/keyed.h"
 
+#include <openssl/core_names.h>
+
 #include "bytes.h"
 #include "params.h"
 
@@ -18,7 +20,8 @@ struct keyed *keyed_new(struct provider *provider, const struct form *form, size
         context->form = form;
         context->original = others_original(&provider->others, form->row);
         context->passed_to = NULL;
-        context->values = (struct values){0};
+        context->values.present = 0;
+        context->values.algorithm = NULL;
     }
     return context;
 }
@@ -46,10 +49,12 @@ struct keyed *keyed_duplicate(const struct keyed *context, size_t memory_size)
 
 static void wipe_values(struct keyed *context)
 {
-    for (int field = 0; field < context->form->byte_fields; field++) {
-        if (has_value(&context->values, field)) {
-            wipe(keyed_bytes(context, field), keyed_size(context, field));
-        }
+    const unsigned of_bytes = (1U << context->form->byte_fields) - 1;
+
+    for (unsigned left = context->values.present & of_bytes; left; left &= left - 1) {
+        const int field = __builtin_ctz(left);
+
+        wipe(keyed_bytes(context, field), context->values.numbers[field]);
     }
     context->values.present = 0;
     context->values.algorithm = NULL;
@@ -110,51 +115,48 @@ static bool read_number(const struct keyed *context, int field, const OSSL_PARAM
     return false;
 }
 
-static bool read_digest(const struct keyed *context, int field, const OSSL_PARAM *parameter,
-                        struct list *list)
+static bool read_digest(const struct keyed *context, const OSSL_PARAM *parameter, struct list *list)
 {
     size_t length = 0;
     const char *name = params_read_string(parameter, &length);
-    enum row digest;
+    enum row digest = ROW_COUNT;
 
-    if (!name || !takeover_find_digest(context->provider, name, length, &digest)) {
-        return false;
-    }
-    list->values.present |= 1U << field;
-    list->values.numbers[field] = digest;
-    list->values.algorithm = takeover_keyed_algorithm(context->provider, digest);
+    list->values.algorithm =
+        name ? takeover_find_digest(context->provider, name, length, &digest) : NULL;
+    list->values.digest = digest;
     return list->values.algorithm != NULL;
 }
 
-static bool read_parameter(const struct keyed *context, const OSSL_PARAM *parameter,
-                           struct list *list)
+static bool read_field(const struct keyed *context, const OSSL_PARAM *parameter, struct list *list)
 {
-    const struct field *fields = context->form->fields;
+    const struct form *form = context->form;
     int field = 0;
 
-    while (fields[field].key && !params_has_key(parameter, fields[field].key)) {
+    while (form->fields[field].key && !params_has_key(parameter, form->fields[field].key)) {
         field++;
     }
-    if (!fields[field].key || has_value(&list->values, field)) {
+    if (!form->fields[field].key || has_value(&list->values, field)) {
         return false;
     }
-    switch (fields[field].type) {
-    case FIELD_BYTES:
-        return parameter->data_type == OSSL_PARAM_OCTET_STRING &&
-               keyed_read_bytes(context, field, parameter->data, parameter->data_size, list);
-    case FIELD_NUMBER:
+    if (field >= form->byte_fields) {
         return read_number(context, field, parameter, list);
-    default:
-        return read_digest(context, field, parameter, list);
     }
+    return parameter->data_type == OSSL_PARAM_OCTET_STRING &&
+           keyed_read_bytes(context, field, parameter->data, parameter->data_size, list);
 }
 
+/* Most calls that are passed on have another digest, so that is read before the rest. */
 bool keyed_read(const struct keyed *context, const OSSL_PARAM params[], struct list *list)
 {
+    const OSSL_PARAM *digest = params_find(params, OSSL_ALG_PARAM_DIGEST);
+
     list->values.present = 0;
     list->values.algorithm = NULL;
+    if (digest && !read_digest(context, digest, list)) {
+        return false;
+    }
     for (; params && params->key; params++) {
-        if (!read_parameter(context, params, list)) {
+        if (params != digest && !read_field(context, params, list)) {
             return false;
         }
     }
@@ -177,6 +179,7 @@ void keyed_store(struct keyed *context, const struct list *list)
     context->values.present |= list->values.present;
     if (list->values.algorithm) {
         context->values.algorithm = list->values.algorithm;
+        context->values.digest = list->values.digest;
     }
 }
 
@@ -187,16 +190,11 @@ static OSSL_PARAM parameter_of(struct keyed *context, int field)
     const struct field *rules = &context->form->fields[field];
     uint32_t *number = &context->values.numbers[field];
 
-    if (rules->type == FIELD_BYTES) {
+    if (field < context->form->byte_fields) {
         return (OSSL_PARAM){rules->key, OSSL_PARAM_OCTET_STRING, keyed_bytes(context, field),
                             *number, 0};
     }
-    if (rules->type == FIELD_NUMBER) {
-        return (OSSL_PARAM){rules->key, OSSL_PARAM_UNSIGNED_INTEGER, number, sizeof *number, 0};
-    }
-
-    const char *name = takeovers[*number].names;
-    return (OSSL_PARAM){rules->key, OSSL_PARAM_UTF8_STRING, (void *)name, strlen(name), 0};
+    return (OSSL_PARAM){rules->key, OSSL_PARAM_UNSIGNED_INTEGER, number, sizeof *number, 0};
 }
 
 static NOINLINE bool give_values(struct keyed *context, void *to)
@@ -205,11 +203,17 @@ static NOINLINE bool give_values(struct keyed *context, void *to)
         takeovers[context->form->row].operation == OSSL_OP_MAC
             ? ORIGINAL(context->original, MAC_SET_CTX_PARAMS, mac_set_ctx_params)
             : ORIGINAL(context->original, KDF_SET_CTX_PARAMS, kdf_set_ctx_params);
-    OSSL_PARAM params[MAX_FIELDS];
+    OSSL_PARAM params[MAX_FIELDS + 1];
     int count = 0;
 
     for (unsigned left = context->values.present; left; left &= left - 1) {
         params[count++] = parameter_of(context, __builtin_ctz(left));
+    }
+    if (context->values.algorithm) {
+        const char *name = takeovers[context->values.digest].names;
+
+        params[count++] = (OSSL_PARAM){OSSL_ALG_PARAM_DIGEST, OSSL_PARAM_UTF8_STRING, (void *)name,
+                                       strlen(name), 0};
     }
     params[count] = (OSSL_PARAM){0};
     return set_params(to, params) > 0;
@@ -220,7 +224,7 @@ bool keyed_hand_over(struct keyed *context)
     const struct original *original = context->original;
     void *made = ORIGINAL(original, MAC_NEWCTX, mac_newctx)(original->provider);
 
-    if (made && context->values.present) {
+    if (made && has_values(&context->values)) {
         if (!give_values(context, made)) {
             ORIGINAL(original, MAC_FREECTX, mac_freectx)(made);
             return false;

@@ -12,26 +12,25 @@
 
 #include "provider.h"
 
-enum field_type { FIELD_BYTES, FIELD_NUMBER, FIELD_DIGEST };
-
 /*
  * A parameter that an ordinary list may have once. Its number, or its count of bytes, is from
  * `least` to `most`. No bytes never replace others, because OpenSSL's versions differ on that.
  */
 struct field {
     const char *key;
-    enum field_type type;
     uint32_t least, most;
     const struct choice *words; /* the names that its numbers also have, or NULL */
     bool is_set_once;           /* Some versions of OpenSSL join a later value to it. */
 };
 
-enum { MAX_FIELDS = 8 };
+enum { MAX_FIELDS = 7 };
 
 /* A longer key would reach the kernels for long messages, and so take over 8 KiB of stack. */
 enum { LONGEST_KEY = 320 };
 
-/* The ordinary parameters of a row. The fields of bytes come first, and a NULL key ends them all.
+/*
+ * The ordinary parameters of a row, besides the digest. The fields of bytes come first, then those
+ * of numbers, and then a NULL key.
  */
 struct form {
     enum row row;
@@ -43,13 +42,19 @@ struct form {
 /* Values by the numbers of their fields. */
 struct values {
     unsigned present;                   /* a bit for each field */
-    uint32_t numbers[MAX_FIELDS];       /* the number, the count of bytes, or the digest's row */
-    const aeshash_algorithm *algorithm; /* NULL unless the digest is present */
+    uint32_t numbers[MAX_FIELDS];       /* the number, or the count of bytes */
+    const aeshash_algorithm *algorithm; /* NULL if there is no digest */
+    enum row digest;
 };
 
 static inline bool has_value(const struct values *values, int field)
 {
     return values->present >> field & 1;
+}
+
+static inline bool has_values(const struct values *values)
+{
+    return values->present || values->algorithm;
 }
 
 /* What an ordinary list sets. Its bytes are still the caller's. */

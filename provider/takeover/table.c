@@ -28,6 +28,7 @@ static void add_names(struct takeover_choices *choices, enum row digest)
         length = strcspn(names, ":");
         choices->names[choices->name_count++] =
             (struct digest_name){names, (uint8_t)length, (uint8_t)digest};
+        choices->name_lengths |= UINT32_C(1) << length;
     }
 }
 
@@ -95,30 +96,46 @@ bool takeover_find_offers(struct provider *provider, int operation, row_set *off
     return true;
 }
 
+static NOINLINE const aeshash_algorithm *check_keyed(struct offering *offering)
+{
+    const aeshash_algorithm *algorithm = NULL;
+
+    if (offering_find(offering, &algorithm) != AESHASH_OK || !embed_gains_of(algorithm).keyed) {
+        return NULL;
+    }
+    atomic_store(&offering->keyed_algorithm, algorithm);
+    return algorithm;
+}
+
 const aeshash_algorithm *takeover_keyed_algorithm(struct provider *provider, enum row digest)
 {
     const row_set of_others = atomic_load_explicit(&provider->others.rows, memory_order_relaxed);
-    const aeshash_algorithm *algorithm = NULL;
+    struct offering *offering = provider->choices.drop_ins[digest];
 
-    if (!has_row(provider->choices.keyed_digests & ~of_others, digest) ||
-        offering_find(provider->choices.drop_ins[digest], &algorithm) != AESHASH_OK) {
+    if (!has_row(provider->choices.keyed_digests & ~of_others, digest)) {
         return NULL;
     }
-    return embed_gains_of(algorithm).keyed ? algorithm : NULL;
+
+    const aeshash_algorithm *algorithm = atomic_load(&offering->keyed_algorithm);
+    return algorithm ? algorithm : check_keyed(offering);
 }
 
-bool takeover_find_digest(const struct provider *provider, const char *name, size_t length,
-                          enum row *digest)
+const aeshash_algorithm *takeover_find_digest(struct provider *provider, const char *name,
+                                              size_t length, enum row *digest)
 {
     const struct takeover_choices *choices = &provider->choices;
 
+    /* This spares "SHA1" the search, which would cost a call that is passed on a hundredth. */
+    if (length >= 32 || !(choices->name_lengths >> length & 1)) {
+        return NULL;
+    }
     for (int i = 0; i < choices->name_count; i++) {
         const struct digest_name *known = &choices->names[i];
 
         if (known->length == length && text_spells(known->text, length, name)) {
             *digest = (enum row)known->row;
-            return true;
+            return takeover_keyed_algorithm(provider, *digest);
         }
     }
-    return false;
+    return NULL;
 }

@@ -52,6 +52,7 @@ struct takeover_choices {
     struct offering *drop_ins[DROP_IN_COUNT];
     struct digest_name names[4 * DROP_IN_COUNT]; /* of `keyed_digests` */
     int name_count;
+    uint32_t name_lengths; /* a bit for each length that one of them has */
 };
 
 struct provider;
@@ -75,8 +76,8 @@ bool takeover_find_offers(struct provider *provider, int operation, row_set *off
  */
 const aeshash_algorithm *takeover_keyed_algorithm(struct provider *provider, enum row digest);
 
-/* Finds a digest in any letter case. Returns false unless it is one of `keyed_digests`. */
-bool takeover_find_digest(const struct provider *provider, const char *name, size_t length,
-                          enum row *digest);
+/* Likewise for a digest's name in any letter case. Unless the result is NULL, it sets `digest`. */
+const aeshash_algorithm *takeover_find_digest(struct provider *provider, const char *name,
+                                              size_t length, enum row *digest);
 
 #endif

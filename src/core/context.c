@@ -136,9 +136,14 @@ static NOINLINE int update_keyed_or_polled(aeshash_context *context, const uint8
     /* A part may end anywhere in a block. */
     const bool hashes = algorithm_of(context)->mode->parts ||
                         size >= block_size - (context->length & (block_size - 1));
-    const int error =
-        context_absorb_polling(context, data, size, &(struct poller){.poll = context->poll});
+    int error = AESHASH_OK;
 
+    if (context->poll.function) {
+        error =
+            context_absorb_polling(context, data, size, &(struct poller){.poll = context->poll});
+    } else {
+        context_absorb(context, data, size);
+    }
     if (context->keyed && hashes) {
         wipe_stack_of_message(context->plan, size);
     }

@@ -35,9 +35,9 @@ NOINLINE void hkdf_derive(const struct plan *plan, const struct hkdf_inputs *inp
             chain_absorb(plan, chain, length, inputs->info, inputs->info_size);
             length += inputs->info_size;
         }
-        const struct prefix prefix = chain_as_prefix(algorithm, chain, length);
-        hmac_after(plan, &prefix, &number, sizeof number, outer, digest);
-        memcpy(out, digest, taken);
+        chain_absorb(plan, chain, length, &number, sizeof number);
+        hmac_end_chain(plan, chain, length + sizeof number, outer, digest);
+        copy_as_stored(out, digest, taken);
         out += taken;
         size -= taken;
     }

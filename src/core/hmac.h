@@ -26,16 +26,10 @@ static inline bool fits_after_key_block(uint64_t size)
 void hmac_key_states(const struct plan *plan, const uint8_t *key, size_t size, uint8_t *inner,
                      uint8_t *outer);
 
-/* Writes a chain's HMAC of the message that is `prefix` and then `size` bytes. */
-static inline void hmac_after(const struct plan *plan, const struct prefix *prefix,
-                              const uint8_t *input, size_t size, const uint8_t *outer, uint8_t *out)
-{
-    const struct prefix outer_prefix = hmac_prefix(plan, outer);
-    uint8_t inner[MAX_DIGEST_SIZE];
-
-    chain_hash_after(plan, prefix, input, size, inner);
-    chain_hash_after(plan, &outer_prefix, inner, plan->algorithm->size, out);
-}
+/* Writes the HMAC of a chain that has taken `length` bytes, the key block among them. It is spoilt.
+ */
+void hmac_end_chain(const struct plan *plan, uint8_t *chain, uint64_t length, const uint8_t *outer,
+                    uint8_t *out);
 
 /* Writes a chain's HMAC of a whole message. `out` may overlap the key and the message. */
 void hmac_whole(const struct plan *plan, const uint8_t *key, size_t key_size, const uint8_t *input,

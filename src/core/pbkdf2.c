@@ -28,8 +28,7 @@ static NOINLINE void derive(const struct plan *plan, const void *password, size_
     const size_t state_size = algorithm->primitive->state_size;
     uint8_t sums[MAX_PBKDF2_CHAINS * MAX_DIGEST_SIZE] = {0};
     uint8_t chain[MAX_DIGEST_SIZE + MAX_BLOCK_SIZE], outer[MAX_DIGEST_SIZE];
-    const struct prefix salted =
-        chain_as_prefix(algorithm, chain, algorithm->hmac_block_size + salt_size);
+    const uint64_t salted = algorithm->hmac_block_size + (uint64_t)salt_size;
     struct pbkdf2_key key;
 
     hmac_key_states(plan, password, password_size, chain, outer);
@@ -44,10 +43,12 @@ static NOINLINE void derive(const struct plan *plan, const void *password, size_
         const size_t chains = least(left, kernel->width);
 
         for (size_t i = 0; i < chains; i++) {
-            uint8_t number[sizeof begun];
+            uint8_t number[sizeof begun], copy[sizeof chain];
 
             store_be32(number, ++begun);
-            hmac_after(plan, &salted, number, sizeof number, outer, sums + i * state_size);
+            memcpy(copy, chain, sizeof chain);
+            chain_absorb(plan, copy, salted, number, sizeof number);
+            hmac_end_chain(plan, copy, salted + sizeof number, outer, sums + i * state_size);
         }
         if (iterations > 1) {
             kernel->pbkdf2(sums, &key, algorithm->size, iterations - 1);

@@ -1,6 +1,7 @@
 #include "core/plan.h"
 
 #include "core/registry.h"
+#include "core/stack.h"
 #include "mode/chain.h"
 
 struct selection plan_selection(struct cpu cpu, cpu_features disabled, struct check_room *room)
@@ -22,11 +23,20 @@ struct need plan_need(const struct algorithm *algorithm, enum shape shape)
 
 static bool add_shape(struct plan *plan, enum shape shape, const struct selection *selection)
 {
-    struct need need = plan_need(plan->algorithm, shape);
+    const struct need need = plan_need(plan->algorithm, shape);
 
-    need.only_key_blocks = shape == SHAPE_MANY && selection->without_batches &&
-                           algorithm_is_plain_sha2(plan->algorithm);
     return select_ladder(&plan->ladders[shape], &plan->failures, selection, &need);
+}
+
+/* In a wider kernel, HMAC's two key blocks would take longer than one after the other. */
+static void add_pair(struct plan *plan, const struct selection *selection)
+{
+    struct need need = plan_need(plan->algorithm, SHAPE_MANY);
+    struct ladder ladder;
+
+    need.only_pairs = true;
+    select_ladder(&ladder, &plan->failures, selection, &need);
+    plan->pair = ladder.rungs[0].kernel;
 }
 
 /* Only SHA-2 under its standard names has PBKDF2, and a counterpart in OpenSSL. */
@@ -48,15 +58,23 @@ bool plan_make(struct plan *plan, const struct algorithm *algorithm,
                const struct selection *selection)
 {
     static const struct need hirose = {PRIMITIVE_HIROSE_DBL, SHAPE_STREAM, 1, 0, false};
-    const bool has_batches = algorithm_is_plain_sha2(algorithm) || algorithm->mode->parts;
+    const bool is_sha2 = algorithm_is_plain_sha2(algorithm);
+    const bool has_batches = (is_sha2 && !selection->without_batches) || algorithm->mode->parts;
     const enum shape shape = has_batches ? SHAPE_MANY : algorithm->mode->shape;
 
     *plan = (struct plan){.algorithm = algorithm, .context_size = plan_context_size(algorithm)};
-    return add_shape(plan, SHAPE_STREAM, selection) &&
-           (shape == SHAPE_STREAM || add_shape(plan, shape, selection)) &&
-           (!algorithm_is_named_sha2(algorithm) || add_standard_work(plan, selection)) &&
-           (algorithm->primitive->output != OUTPUT_BY_HIROSE ||
-            select_ladder(&plan->finisher, &plan->failures, selection, &hirose));
+
+    const bool is_whole =
+        add_shape(plan, SHAPE_STREAM, selection) &&
+        (shape == SHAPE_STREAM || add_shape(plan, shape, selection)) &&
+        (!algorithm_is_named_sha2(algorithm) || add_standard_work(plan, selection)) &&
+        (algorithm->primitive->output != OUTPUT_BY_HIROSE ||
+         select_ladder(&plan->finisher, &plan->failures, selection, &hirose));
+    if (is_sha2) {
+        add_pair(plan, selection);
+    }
+    stack_measure(plan);
+    return is_whole;
 }
 
 size_t plan_context_size(const struct algorithm *algorithm)
@@ -76,7 +94,8 @@ static bool check_ladder(const struct ladder *ladder, size_t lanes, struct check
 
 bool plan_check_kernels(const struct plan *plan, struct check_room *room)
 {
-    bool passed = check_ladder(&plan->finisher, 1, room);
+    bool passed = check_ladder(&plan->finisher, 1, room) &&
+                  (!plan->pair || self_check_kernel(plan->pair, 1, room));
 
     for (int shape = 0; shape < SHAPE_COUNT; shape++) {
         passed = passed && check_ladder(&plan->ladders[shape], plan->algorithm->lanes, room);

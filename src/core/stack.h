@@ -10,6 +10,9 @@
 
 #include "mode/algorithm.h"
 
+/* Fills in the plan's figures for the stack, from its kernels. */
+void stack_measure(struct plan *plan);
+
 /* After one message has taken `size` bytes, or has been finished. */
 void wipe_stack_of_message(const struct plan *plan, size_t size);
 

@@ -27,9 +27,14 @@ struct plan {
     const struct algorithm *algorithm;
     size_t context_size; /* The header and the mode's memory together. */
     struct ladder ladders[SHAPE_COUNT];
-    struct ladder finisher; /* Used only if the primitive's last step runs another primitive. */
+    struct ladder finisher;    /* Used only if the primitive's last step runs another primitive. */
+    const struct kernel *pair; /* For plain SHA-2, a kernel of exactly two streams; or NULL. */
     struct failures failures;
     bool wins[CONTEST_COUNT];
+
+    /* The stack of the mode and its kernels, for a call of fewer than `short_size` bytes or more.
+     */
+    size_t short_size, short_stack, long_stack;
 };
 
 #endif

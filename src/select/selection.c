@@ -10,7 +10,8 @@ bool kernel_serves(const struct kernel *kernel, const struct need *need, cpu_fea
 {
     return kernel->primitive == need->primitive && kernel->shape == need->shape &&
            (kernel->needs & ~(features & ~need->forgoes)) == 0 &&
-           (need->shape != SHAPE_LANES || kernel->width <= need->lanes);
+           (need->shape != SHAPE_LANES || kernel->width <= need->lanes) &&
+           (!need->only_pairs || kernel->width == 2);
 }
 
 /* Lists the kernels that can do the job, and then NULL. */
@@ -48,11 +49,8 @@ static bool rule_applies(const struct rule *rule, struct cpu cpu, const struct n
 static bool is_reachable(const struct ladder *ladder, const struct rule *rule,
                          const struct need *need)
 {
-    if (need->only_key_blocks &&
-        (rule->least_messages > 2 || rule->least_bytes > 2 * MAX_BLOCK_SIZE)) {
-        return false;
-    }
-    return !ladder_pick(ladder, rule->least_bytes, rule->least_messages);
+    return !(need->only_pairs && (rule->least_messages > 2 || rule->least_bytes > 0)) &&
+           !ladder_pick(ladder, rule->least_bytes, rule->least_messages);
 }
 
 static void add_failure(struct failures *failures, const char *backend)

@@ -12,7 +12,7 @@ struct need {
     enum shape shape;
     size_t lanes;         /* for SHAPE_LANES */
     cpu_features forgoes; /* treated as missing */
-    bool only_key_blocks; /* for SHAPE_MANY: no call has more than HMAC's two key blocks */
+    bool only_pairs;      /* for SHAPE_MANY: every call has two short messages */
 };
 
 /* Whether a kernel gives right results, on this many lanes if it takes any. */

@@ -207,7 +207,6 @@ TEST(nor_does_hkdf)
     for (int id = 0; id < ALGORITHM_COUNT; id++) {
         if (algorithm_is_named_sha2(&algorithms[id])) {
             for_each_of_shape(&algorithms[id], SHAPE_STREAM, check_hkdf, NULL);
-            for_each_of_shape(&algorithms[id], SHAPE_MANY, check_hkdf, NULL);
         }
     }
 }

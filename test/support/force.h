@@ -2,6 +2,7 @@
 #ifndef AESHASH_TEST_FORCE_H
 #define AESHASH_TEST_FORCE_H
 
+#include "core/stack.h"
 #include "mode/chain.h"
 #include "support/core.h"
 
@@ -49,6 +50,10 @@ static inline const struct kernel *serving_kernel(const struct algorithm *algori
 static inline void force_kernel(struct plan *plan, const struct kernel *kernel)
 {
     plan->ladders[kernel->shape] = (struct ladder){{{.kernel = kernel}}};
+    if (kernel->shape == SHAPE_MANY) {
+        plan->pair = kernel->width == 2 && algorithm_is_plain_sha2(plan->algorithm) ? kernel : NULL;
+    }
+    stack_measure(plan);
 }
 
 #endif
