@@ -28,6 +28,9 @@
  *   vec_gather(p)                  block i from p[i]
  *   vec_gather_pair(a, b, p)       likewise, and block i of b from the 16 bytes after those
  *   vec_scatter(p, a)              block i to p[i]
+ *   vec_store_first(p, a)          with four blocks: stores block 0
+ *   vec_pack(a, count)             with four blocks: block i is block 0 of a[i], for i < count
+ *   vec_unpack(a, i)               with four blocks: block 0 is block i of a
  *   vec_shuffle(a, order)          byte i is byte order[i] of a
  *   vec_swap_halves(a)             a2 a3 a0 a1
  *   VEC_STRADDLE(a, b, n)          the 16 bytes from byte n of a on, running into b
@@ -52,6 +55,11 @@
 #define VECTOR_BYTES 16
 #endif
 enum { VECTOR_BLOCKS = VECTOR_BYTES / 16 };
+
+/* The build sets this for cores on which an XOR takes half as long as a round of AES. */
+#ifndef SLOW_LOGIC
+#define SLOW_LOGIC 0
+#endif
 
 /* The initialiser of a byte order: byte i is f(i % 4, i / 4, ...), from its row and column. */
 #define ORDER_COLUMN(f, column, ...)                                                               \

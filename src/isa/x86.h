@@ -127,6 +127,43 @@ INLINE void vec_scatter(uint8_t *const out[VECTOR_BLOCKS], vec a)
 #endif
 }
 
+#if VECTOR_BYTES == 64
+INLINE void vec_store_first(void *out, vec a)
+{
+    _mm_storeu_si128(out, _mm512_castsi512_si128(a));
+}
+
+/* Each block passes through at most two insertions. */
+INLINE vec vec_pack(const vec a[], int count)
+{
+    const vec low = count > 1 ? _mm512_inserti32x4(a[0], _mm512_castsi512_si128(a[1]), 1) : a[0];
+
+    if (count <= 2) {
+        return low;
+    }
+    __m256i high = _mm512_castsi512_si256(a[2]);
+    if (count > 3) {
+        high = _mm256_inserti128_si256(high, _mm512_castsi512_si128(a[3]), 1);
+    }
+    return _mm512_inserti64x4(low, high, 1);
+}
+
+/* The narrowest instruction is the fastest. */
+INLINE vec vec_unpack(vec a, int i)
+{
+    switch (i) {
+    case 0:
+        return a;
+    case 1:
+        return _mm512_castsi128_si512(_mm256_extracti128_si256(_mm512_castsi512_si256(a), 1));
+    case 2:
+        return _mm512_castsi256_si512(_mm512_extracti64x4_epi64(a, 1));
+    default:
+        return _mm512_castsi128_si512(_mm512_extracti32x4_epi32(a, 3));
+    }
+}
+#endif
+
 INLINE vec vec_words(uint32_t w0, uint32_t w1, uint32_t w2, uint32_t w3)
 {
     typedef uint32_t all_words __attribute__((vector_size(VECTOR_BYTES)));

@@ -35,6 +35,7 @@ endif
 
 parts = {
   'aes_chains': ['aes_chains.c', best_order],
+  'aes_packed_chains': ['aes_chains.c', ['-DPACKED_KEYS'] + best_order],
   'aes_clmul': ['aes_clmul.c', best_order],
   'aes_trees': ['aes_trees.c', ['-DSTREAMS=4'] + best_order],
   'sha256_fed': ['sha256_fed.c', ['-DSHA2_BITS=256'] + keep_order],
@@ -78,6 +79,7 @@ if host_machine.cpu_family() == 'x86_64'
   sha = ['-msha']
   bmi2 = ['-mbmi', '-mbmi2']
   rows += [
+    ['vaes-avx512-packed', ['aes_packed_chains'], vaes + avx512 + w512 + ['-DSLOW_LOGIC'] + top_down],
     ['vaes-vbmi', ['aes_chains'], vaes + avx512 + vbmi + top_down],
     ['vaes-avx512', ['aes_chains'], vaes + avx512 + top_down],
     ['aesni-avx512', ['aes_chains'], ['-maes'] + avx512 + top_down],

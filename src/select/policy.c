@@ -46,6 +46,9 @@ enum { LONG_CALL = 64 << 10 };
 
 /* clang-format off */
 static const struct rule one_stream[] = {
+    /* Packed keys shorten the chain where logic takes two cycles, and 512 bits cost no more. */
+    {AES,        ZEN5_WIDE,         "vaes-avx512-packed",     0, 0, 0},          /* M Zen 5 */
+
     /* One permutation shifts Rijndael-256's rows. On Intel it pays only for several blocks. */
     {AES,        ZEN4 | ZEN5,       "vaes-vbmi",              0, 0, 0},          /* M Zen 4, Zen 5 */
     {LUFFA_STAR, ICE_LAKE,          "vaes-vbmi",              0, 0, 0},          /* M SPR */

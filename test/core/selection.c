@@ -81,7 +81,7 @@ TEST(each_cpu_gets_its_back_ends)
 }
 
 #ifdef __x86_64__
-TEST(on_intel_each_aes_digest_has_its_own_choice)
+TEST(each_aes_digest_has_its_own_choice)
 {
     static const enum algorithm_id ids[] = {ALGORITHM_AVON, ALGORITHM_HIROSE_DBL,
                                             ALGORITHM_LANE_STAR, ALGORITHM_HIROSE_DBL_16LANES,
@@ -93,6 +93,8 @@ TEST(on_intel_each_aes_digest_has_its_own_choice)
                   "vaes-avx512 vaes-avx512 vaes-vbmi/vaes-avx512 vaes-avx512");
     assert_choice((struct cpu){HASWELL, INTEL}, ids, "aesni-avx aesni-avx aesni-avx aesni-avx");
     assert_choice((struct cpu){ALDER_LAKE, INTEL}, ids, "aesni-avx aesni-avx aesni vaes-avx2");
+    assert_choice((struct cpu){ICE_LAKE, DESIGN_ZEN5}, ids,
+                  "vaes-avx512-packed vaes-avx512-packed vaes-vbmi vaes-vbmi");
 }
 #endif
 
@@ -163,7 +165,8 @@ TEST(any_cpu_gives_every_digest_kernels_that_run)
 
 static bool uses_512_bits(const struct kernel *kernel)
 {
-    static const char *const wide[] = {"avx512", "avx512-32", "avx512-short-chain"};
+    static const char *const wide[] = {"avx512", "avx512-32", "avx512-short-chain",
+                                       "vaes-avx512-packed"};
 
     for (int i = 0; kernel && i < COUNT_OF(wide); i++) {
         if (strcmp(kernel->backend, wide[i]) == 0) {
@@ -308,7 +311,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_cpu_gets_its_back_ends),
 #ifdef __x86_64__
-        cmocka_unit_test(on_intel_each_aes_digest_has_its_own_choice),
+        cmocka_unit_test(each_aes_digest_has_its_own_choice),
 #endif
         cmocka_unit_test(only_what_is_faster_than_openssl_is_marked_so),
         cmocka_unit_test(any_cpu_gives_every_digest_kernels_that_run),

@@ -11,7 +11,17 @@
 #ifndef STREAMS
 #define STREAMS 1
 #endif
+
+/* With PACKED_KEYS there is one lane, in a vector's first block. packed_keys.h uses the others. */
+#ifdef PACKED_KEYS
+enum { BLOCK_LANES = 1 };
+#define load_lanes vec_repeat
+#define store_lanes vec_store_first
+#else
 enum { BLOCK_LANES = STREAMS * VECTOR_BLOCKS };
+#define load_lanes vec_load
+#define store_lanes vec_store
+#endif
 
 typedef struct {
     vec stream[STREAMS];
@@ -33,13 +43,13 @@ typedef struct {
 
 INLINE block block_load(const uint8_t *in)
 {
-    RETURN_STREAMS(vec_load(in + s * VECTOR_BYTES));
+    RETURN_STREAMS(load_lanes(in + s * VECTOR_BYTES));
 }
 
 INLINE void block_store(uint8_t *out, block a)
 {
     EACH_STREAM (s) {
-        vec_store(out + s * VECTOR_BYTES, a.stream[s]);
+        store_lanes(out + s * VECTOR_BYTES, a.stream[s]);
     }
 }
 

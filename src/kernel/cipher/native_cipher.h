@@ -11,16 +11,11 @@ INLINE vec key_part(const struct keys *keys, const struct key_schedule *schedule
                           : schedule_part(schedule, n, key * STREAMS + stream);
 }
 
-/* Round 0 only adds the key. */
-INLINE void apply_round(aes_state *state, int round, int rounds, vec key, vec input, vec addend)
+INLINE vec key_part_plus(const struct keys *keys, const struct key_schedule *schedule, int n,
+                         int key, int stream, vec addend)
 {
-    if (round == 0) {
-        *state = aes_begin(input, key);
-    } else if (round < rounds) {
-        *state = aes_round(*state, key);
-    } else {
-        *state = aes_last_round(*state, vec_xor(key, addend));
-    }
+    return keys->expanded ? vec_xor(key_part(keys, schedule, n, key, stream), addend)
+                          : schedule_part_plus(schedule, n, key * STREAMS + stream, addend);
 }
 
 /* A key that is still owed moves with its block, off the critical path. Fixed keys come moved. */
@@ -50,10 +45,16 @@ INLINE void apply_part(aes_state state[2], int halves, const struct keys *keys,
     if (halves == 2 && half == 0 && round > 0) {
         widen(keys, &state[0], &state[1]);
     }
-    apply_round(&state[half], round, cipher_rounds(keys->size),
-                key_part(keys, schedule, n, call->key, stream),
-                half_of(call->input, half).stream[stream],
-                half_of(call->addend, half).stream[stream]);
+    if (round == 0) {
+        state[half] = aes_begin(half_of(call->input, half).stream[stream],
+                                key_part(keys, schedule, n, call->key, stream));
+    } else if (round < cipher_rounds(keys->size)) {
+        state[half] = aes_round(state[half], key_part(keys, schedule, n, call->key, stream));
+    } else {
+        const vec addend = half_of(call->addend, half).stream[stream];
+        state[half] = aes_last_round(state[half],
+                                     key_part_plus(keys, schedule, n, call->key, stream, addend));
+    }
 }
 
 INLINE void encrypt_by_halves(int halves, wide out[], const struct keys *keys, int count,
@@ -72,7 +73,7 @@ INLINE void encrypt_by_halves(int halves, wide out[], const struct keys *keys, i
     UNROLLED (step, schedule.parts / at_once) {
         UNROLLED (part, keys->expanded ? 0 : at_once) {
             schedule_step(&schedule, step * at_once + part);
-            if (USES_SHELF) {
+            if (SERIAL_LEAD > 0) {
                 keep_order();
             }
         }
@@ -92,9 +93,19 @@ INLINE void encrypt_by_halves(int halves, wide out[], const struct keys *keys, i
     }
 }
 
+#ifdef PACKED_KEYS
+#include "kernel/cipher/packed_keys.h"
+#endif
+
 INLINE void encrypt_layer(int halves, wide out[], const struct keys *keys, int count,
                           const struct wide_call calls[])
 {
+#ifdef PACKED_KEYS
+    if (halves == 1 && keys->count > 1) {
+        encrypt_packed(out, keys, count, calls);
+        return;
+    }
+#endif
 #ifdef HAS_WHOLE_RIJNDAEL
     /* Whole blocks take half the operations, but are slow to get in and out of. */
     if (halves == 2 && keys->fixed && count > 2) {

@@ -57,11 +57,16 @@ struct key_schedule {
 };
 
 /*
- * Where the shelf is used, the order of the instructions is ours: the serial step runs this many
- * parts ahead, so that it does not queue behind the work that waits for it. Elsewhere the
- * compiler's order is as good.
+ * Where the shelf is used or logic is slow, the order of the instructions is ours: the serial step
+ * runs this many parts ahead, so that it does not queue behind the work that waits for it.
+ * Elsewhere the compiler's order is as good.
  */
-enum { USES_SHELF = FEW_REGISTERS || SLOW_KEYS_FROM_LOGIC, SERIAL_LEAD = USES_SHELF ? 2 : 0 };
+enum {
+    USES_SHELF = FEW_REGISTERS || SLOW_KEYS_FROM_LOGIC,
+    SERIAL_LEAD = SLOW_LOGIC   ? 4
+                  : USES_SHELF ? 2
+                               : 0,
+};
 
 /* The byte orders that apply and undo a drift, by its row shifts and missed rotations. */
 #define DRIFT(row, column, shifts, rotations)                                                      \
@@ -107,12 +112,16 @@ INLINE bool has_constant(const struct key_schedule *schedule, int n)
     return n % (int)schedule->size == 0;
 }
 
+INLINE vec constant_of(const struct key_schedule *schedule, int n)
+{
+    return vec_repeat32(round_constant(schedule->size, n) << 8 * rotations_at(schedule, n));
+}
+
 /* What the serial step to part n adds: z[n-4k], and any round constant. */
 INLINE vec addend_of(const struct key_schedule *schedule, int n)
 {
     const vec older = aes_value(schedule->words->drifted[HISTORY + n - 4 * (int)schedule->size]);
-    const uint32_t constant = round_constant(schedule->size, n) << 8 * rotations_at(schedule, n);
-    return has_constant(schedule, n) ? vec_xor(older, vec_repeat32(constant)) : older;
+    return has_constant(schedule, n) ? vec_xor(older, constant_of(schedule, n)) : older;
 }
 
 /*
@@ -204,10 +213,30 @@ INLINE void seed_four(const struct key_schedule *schedule, int n, const vec key[
     words->upper[HISTORY + n][1] = upper[1];
 }
 
+/*
+ * A lone key's first serial step. Its addend is the sum of four words of the key, which takes
+ * longer than the S-box. So the two run side by side, and an XOR joins them.
+ */
+INLINE aes_state first_step(const struct key_schedule *schedule)
+{
+    const int k = (int)schedule->size;
+    const vec key = schedule->words->part[0][0];
+    const aes_state substituted =
+        aes_last_round(schedule->words->drifted[HISTORY + k - 1], constant_of(schedule, k));
+    const vec three_words = vec_xor3(key, vec_rotate_words(key), vec_swap_halves(key));
+
+    return aes_begin(vec_xor3(three_words, VEC_STRADDLE(key, key, 4), aes_value(substituted)),
+                     vec_zero());
+}
+
 /* The serial step to part n, if that is a part to compute. Take the parts in order. */
 INLINE void advance(const struct key_schedule *schedule, int n)
 {
     if (n < (int)schedule->size || n >= schedule->parts) {
+        return;
+    }
+    if (n == (int)schedule->size && schedule->columns == 1) {
+        set_drifted(schedule, n, first_step(schedule));
         return;
     }
     vec addend = addend_of(schedule, n);
@@ -236,6 +265,40 @@ INLINE void complete_pair(const struct key_schedule *schedule, int n, int pair)
     words->part[n][2 * pair + 1] = vec_zip_high64(lower, upper);
 }
 
+/* Logic alone completes a lone key's parts, unless it would slow the rounds under them. */
+INLINE bool completes_by_logic(const struct key_schedule *schedule)
+{
+    return schedule->columns == 1 && !SLOW_KEYS_FROM_LOGIC;
+}
+
+/*
+ * A lone key's part n is its newest words plus older ones, which are known well before. If logic is
+ * slow, it takes one operation more to leave only z[n] for last, but the part comes a step sooner.
+ */
+INLINE vec newest_words(const struct key_schedule *schedule, int n)
+{
+    return SLOW_LOGIC ? schedule->words->z[HISTORY + n] : schedule->words->upper[HISTORY + n][0];
+}
+
+INLINE vec add_older_words(const struct key_schedule *schedule, int n, vec a)
+{
+    const int k = (int)schedule->size;
+    const vec upper = schedule->words->upper[HISTORY + n - 2 * k][0];
+
+    if (SLOW_LOGIC) {
+        return vec_xor_and(vec_xor(a, vec_zip_high64(upper, vec_zero())),
+                           schedule->words->z[HISTORY + n - k],
+                           vec_words(UINT32_MAX, 0, UINT32_MAX, 0));
+    }
+    return vec_xor_and(a, upper, vec_words(UINT32_MAX, UINT32_MAX, 0, 0));
+}
+
+/* Part n plus an addend, which costs the newest words no time. */
+INLINE vec lone_part_plus(const struct key_schedule *schedule, int n, vec addend)
+{
+    return vec_xor(vec_opaque(add_older_words(schedule, n, addend)), newest_words(schedule, n));
+}
+
 /* Computes part n, once the serial step has reached it. Take the parts in order, from k on. */
 INLINE void complete(const struct key_schedule *schedule, int n)
 {
@@ -246,14 +309,15 @@ INLINE void complete(const struct key_schedule *schedule, int n)
 
     set_upper(schedule, n, reorder_at(schedule, n, aes_value(words->drifted[at]), undrift),
               words->z[at - k]);
-    if (schedule->columns == 1 && !SLOW_KEYS_FROM_LOGIC) {
-        words->part[n][0] = vec_xor_and(words->upper[at][0], words->upper[at - 2 * k][0],
-                                        vec_words(UINT32_MAX, UINT32_MAX, 0, 0));
-        return;
-    }
-    complete_pair(schedule, n, 0);
-    if (schedule->columns > 2) {
-        complete_pair(schedule, n, 1);
+    if (!completes_by_logic(schedule)) {
+        UNROLLED (pair, (schedule->columns + 1) / 2) {
+            complete_pair(schedule, n, pair);
+        }
+    } else if (SLOW_LOGIC) {
+        /* Only the high half of `upper` is read then, and the part has the same. */
+        words->upper[at][0] = words->part[n][0] = lone_part_plus(schedule, n, vec_zero());
+    } else {
+        words->part[n][0] = add_older_words(schedule, n, newest_words(schedule, n));
     }
 }
 
@@ -305,6 +369,13 @@ INLINE void schedule_step(const struct key_schedule *schedule, int n)
 INLINE vec schedule_part(const struct key_schedule *schedule, int n, int column)
 {
     return schedule->words->part[n][column];
+}
+
+/* Part n plus an addend. Requires: n is at least k. */
+INLINE vec schedule_part_plus(const struct key_schedule *schedule, int n, int column, vec addend)
+{
+    return completes_by_logic(schedule) ? lone_part_plus(schedule, n, addend)
+                                        : vec_xor(schedule_part(schedule, n, column), addend);
 }
 
 #endif
