@@ -1,6 +1,8 @@
 /* Merkle-Damgard or sponge padding, and the step from the last state to the digest. */
 #include "mode/chain.h"
 
+#include "mode/chunk.h"
+
 static const uint8_t zero_stripe[MAX_LANES * MAX_BLOCK_SIZE];
 
 INLINE void advance_chain(const struct plan *plan, uint8_t *state, const uint8_t *blocks,
@@ -30,35 +32,18 @@ void chain_absorb(const struct plan *plan, uint8_t *chain, uint64_t length, cons
     absorb_blocks(plan, chain, length, input, size);
 }
 
-/* Padding is stored 16 bytes at a time, as kernels load it: a load stalls on narrower stores. */
-typedef uint64_t chunk __attribute__((vector_size(16)));
-
-INLINE chunk load_chunk(const uint8_t *in)
-{
-    chunk value;
-
-    memcpy(&value, in, sizeof value);
-    return value;
-}
-
-/* The first `kept` bytes at `in`, the mark, and zeros. */
-INLINE chunk marked_chunk(const uint8_t *in, size_t kept)
-{
-    static const uint64_t ones_then_zeros[4] = {UINT64_MAX, UINT64_MAX};
-    static const uint8_t mark_amid_zeros[32] = {[16] = PADDING_MARK};
-
-    return (load_chunk(in) & load_chunk((const uint8_t *)ones_then_zeros + 16 - kept)) |
-           load_chunk(mark_amid_zeros + 16 - kept);
-}
-
 /* Writes zeros up to `end`, but for these chunks at either end, which may coincide. */
 INLINE void fill_chunks(uint8_t *at, const uint8_t *end, chunk first, chunk last)
 {
     for (; at + sizeof first < end; at += sizeof first, first = (chunk){0}) {
-        memcpy(at, &first, sizeof first);
+        store_chunk(at, first);
     }
-    last |= first;
-    memcpy(at, &last, sizeof last);
+    store_chunk(at, first | last);
+}
+
+INLINE chunk length_field(const struct primitive *primitive, uint64_t length)
+{
+    return length_chunk(primitive->length_size > 0 ? length : 0);
 }
 
 INLINE void pad_chain(const struct plan *plan, const struct primitive *primitive, uint8_t *state,
@@ -84,9 +69,7 @@ INLINE void pad_chain(const struct plan *plan, const struct primitive *primitive
         return;
     }
 
-    const uint64_t bits = primitive->length_size > 0 ? 8 * length : 0;
-    fill_chunks(at, buffer + block, first,
-                (chunk){0, IS_LITTLE_ENDIAN ? __builtin_bswap64(bits) : bits});
+    fill_chunks(at, buffer + block, first, length_field(primitive, length));
     kernel->stream(state, buffer, 1);
 }
 
@@ -132,14 +115,38 @@ const uint8_t *chain_output(const struct plan *plan, advance_fn *advance, size_t
 }
 
 /* The registry truncates only digests that are a state, so `out` is large enough as scratch. */
-void chain_finish(const struct plan *plan, uint8_t *chain, uint64_t length, uint8_t *out)
+INLINE void write_digest(const struct plan *plan, uint8_t *state, uint8_t *out)
 {
-    pad_chain(plan, plan->algorithm->primitive, chain, length);
+    const uint8_t *digest = output_of(plan, advance_chain, 1, state, out);
 
-    const uint8_t *digest = output_of(plan, advance_chain, 1, chain, out);
     if (digest != out) {
         copy_as_stored(out, digest, plan->algorithm->size);
     }
+}
+
+void chain_finish(const struct plan *plan, uint8_t *chain, uint64_t length, uint8_t *out)
+{
+    pad_chain(plan, plan->algorithm->primitive, chain, length);
+    write_digest(plan, chain, out);
+}
+
+/* A second call of the kernel stores and loads the state, which only a spared schedule repays. */
+void chain_hash_blocks(const struct plan *plan, uint8_t *chain, uint8_t *blocks, size_t size,
+                       uint8_t *out)
+{
+    const struct primitive *primitive = plan->algorithm->primitive;
+    const size_t block = primitive->block_size;
+
+    copy_as_stored(chain, plan->algorithm->iv, primitive->state_size);
+    if (ladder_pick(&plan->ladders[SHAPE_STREAM], block, 1)->expanded) {
+        advance_chain(plan, chain, blocks, size);
+        chain_pad(plan, chain, size);
+    } else {
+        fill_chunks(blocks + size, blocks + size + block, marked_chunk(blocks, 0),
+                    length_field(primitive, size));
+        advance_chain(plan, chain, blocks, size + block);
+    }
+    write_digest(plan, chain, out);
 }
 
 INLINE void absorb_after(const struct plan *plan, const struct primitive *primitive, uint8_t *chain,

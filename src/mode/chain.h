@@ -36,6 +36,13 @@ void chain_pad(const struct plan *plan, uint8_t *chain, uint64_t length);
 /* Pads, and writes only the digest's bytes. The chain is spoilt; for SHA-2 it may be `out`. */
 void chain_finish(const struct plan *plan, uint8_t *chain, uint64_t length, uint8_t *out);
 
+/*
+ * Writes the digest of a message of whole blocks, at least one. It is padded in place, so there
+ * must be room for one more. `chain` is scratch memory.
+ */
+void chain_hash_blocks(const struct plan *plan, uint8_t *chain, uint8_t *blocks, size_t size,
+                       uint8_t *out);
+
 /* The start of a message: as a chain, but in two places. */
 struct prefix {
     const uint8_t *state;
