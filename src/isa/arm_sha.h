@@ -101,6 +101,7 @@ INLINE sha_vec sha_add(sha_vec a, sha_vec b)
 }
 
 /* The instructions take the state in its own order. */
+#define sha_word_at(place) (place)
 #define sha_enter(state) ((void)(state))
 #define sha_exit(state) ((void)(state))
 

@@ -8,6 +8,7 @@
  *   sha_add(a, b)
  *   sha_transpose(a)                 the square that SHA_VEC_WORDS vectors form, in place
  *   sha_enter(state), sha_exit(state)   from the order a to h into the instructions' own, and back
+ *   sha_word_at(place)               which of a to h, from 0, the instructions have in that place
  *   sha_rounds(state, step, wk)      SHA_VEC_WORDS rounds, given their W + K
  *   sha_extend(w, step)              in the ring `w` of a block, replaces a vector by its successor
  */

@@ -46,6 +46,13 @@ INLINE void sha_transpose(sha_vec a[SHA_VEC_WORDS])
 }
 
 /* The instructions want f e b a and h g d c. */
+INLINE int sha_word_at(int place)
+{
+    static const int order[] = {5, 4, 1, 0, 7, 6, 3, 2};
+
+    return order[place];
+}
+
 INLINE void sha_enter(sha_vec state[SHA_STATE_VECS])
 {
     const sha_vec efab = _mm_unpacklo_epi64(state[1], state[0]);

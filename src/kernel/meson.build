@@ -38,6 +38,7 @@ parts = {
   'aes_packed_chains': ['aes_chains.c', ['-DPACKED_KEYS'] + best_order],
   'aes_clmul': ['aes_clmul.c', best_order],
   'aes_trees': ['aes_trees.c', ['-DSTREAMS=4'] + best_order],
+  'sha256_four_streams': ['sha2_streams.c', ['-DSHA2_BITS=256', '-DSPARE_REGISTERS']],
   'sha256_fed': ['sha256_fed.c', ['-DSHA2_BITS=256'] + keep_order],
 }
 foreach bits : ['256', '512']
@@ -99,6 +100,7 @@ if host_machine.cpu_family() == 'x86_64'
     ['shani-avx512-256', ['sha256_fed'], sha + avx512 + w256],
     ['shani-avx512-128', ['sha256_fed'], sha + avx512 + w128],
     ['shani-avx2', ['sha256_fed'], sha + ['-mavx2', '-DCLEAN_UPPER_HALVES'] + w256],
+    ['shani-avx512', ['sha256_four_streams'], sha + avx512],
     ['shani', instructions_256, sha + ['-mssse3']],
     ['shani-2', ['sha256_pbkdf2_streams'], sha + ['-mssse3', '-DCHAINS=2']],
     ['shani-3', ['sha256_many_streams'], sha + ['-mssse3', '-DSTREAMS=3']],

@@ -79,10 +79,12 @@ static const struct rule one_stream[] = {
 
     /* A group of schedules repays its cost only over several blocks. */
     {SHA2,       ZEN4,              "sms-avx512",             512, 0, 0},        /* M Zen 4; the length is E */
-    {SHA2,       ~ZEN4 & ~INTEL,    "sms-avx512-short-chain", 512, 0, 0},        /* M Zen 5 */
+    {SHA2,       ZEN5,              "sms-avx512-short-chain", 2048, 0, 0},       /* M Zen 5 */
+    {SHA2,       ~ZEN5 & ~INTEL,    "sms-avx512-short-chain", 512, 0, 0},        /* E */
     {SHA512,     ANY,               "single-avx512",          0, 0, 0},          /* E */
     {SHA256,     ZEN1,              "sms-avx-bmi2",           512, 0, 0},        /* M Zen 1 */
-    {SHA2,       ANY,               "sms-avx2",               512, 0, 0},        /* M Skylake-SP, Zen 1 */
+    {SHA2,       ~ZEN5,             "sms-avx2",               512, 0, 0},        /* M Skylake-SP, Zen 1 */
+    {SHA2,       ZEN5,              "sms-avx2",               2048, 0, 0},       /* M Zen 5 */
     {SHA256,     ANY,               "sms-avx-bmi2",           4096, 0, 0},       /* M Skylake-SP */
     {SHA2,       ANY,               "single-avx-bmi2",        0, 0, 0},          /* M Skylake-SP, E others */
     {SHA2,       ANY,               "sms-avx",                1024, 0, 0},       /* M Skylake-SP */
@@ -113,7 +115,7 @@ static const struct rule interleaved_lanes[] = {
     {SHA2,       INTEL | ZEN4,      "avx512-256",             0, 0, 0},          /* M Skylake-SP, SPR, E Zen 4 */
     {SHA2,       ~INTEL,            "avx512-short-chain",     0, 0, 0},          /* M Zen 5 */
     {SHA2,       ~INTEL,            "avx512-256-short-chain", 0, 0, 0},          /* M Zen 5 */
-    {SHA256,     ZEN5,              "shani-avx512-256",       32768, 0, 0},      /* M */
+    {SHA256,     ZEN5,              "shani-avx512",           0, 0, 0},          /* M */
 
     /* Intel's SHA-NI schedules slowly, so a vector feeds it, given a next block to work on. */
     {SHA256,     INTEL,             "shani-avx512-128",       512, 0, 0},        /* M SPR, E Ice Lake */

@@ -19,26 +19,39 @@ INLINE void streams_load(int streams, sha_vec out[], const uint8_t *in, int inde
     }
 }
 
+/* Several streams' rows are taken in the instructions' order, so that transposing is enough. */
+INLINE size_t state_row(int streams, int index, int i)
+{
+    const int place = index * SHA_VEC_WORDS + i;
+
+    return (size_t)(streams > 1 ? sha_word_at(place) : place);
+}
+
 INLINE void streams_load_state(int streams, sha_vec state[][SHA_STATE_VECS], const uint8_t *in,
                                size_t row_size)
 {
     UNROLLED (index, SHA_STATE_VECS) {
-        sha_vec loaded[TREE_STREAMS];
-        streams_load(streams, loaded, in, index, row_size);
+        sha_vec rows[TREE_STREAMS];
+        UNROLLED (i, streams) {
+            rows[i] = sha_load(in + state_row(streams, index, i) * row_size);
+        }
+        if (streams > 1) {
+            sha_transpose(rows);
+        }
         UNROLLED (s, streams) {
-            state[s][index] = loaded[s];
+            state[s][index] = rows[s];
         }
     }
-    UNROLLED (s, streams) {
-        sha_enter(state[s]);
+    if (streams == 1) {
+        sha_enter(state[0]);
     }
 }
 
 INLINE void streams_store_state(int streams, uint8_t *out, sha_vec state[][SHA_STATE_VECS],
                                 size_t row_size)
 {
-    UNROLLED (s, streams) {
-        sha_exit(state[s]);
+    if (streams == 1) {
+        sha_exit(state[0]);
     }
     UNROLLED (index, SHA_STATE_VECS) {
         sha_vec rows[TREE_STREAMS];
@@ -49,7 +62,7 @@ INLINE void streams_store_state(int streams, uint8_t *out, sha_vec state[][SHA_S
             sha_transpose(rows);
         }
         UNROLLED (i, streams) {
-            sha_store(out + (size_t)(index * SHA_VEC_WORDS + i) * row_size, rows[i]);
+            sha_store(out + state_row(streams, index, i) * row_size, rows[i]);
         }
     }
 }
