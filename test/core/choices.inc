@@ -80,7 +80,7 @@
 {{ICE_LAKE, DESIGN_ZEN6},
     "vaes-vbmi aesni-avx512 vaes-vbmi",
     "sms-avx512-short-chain/single-avx-bmi2 shani sms-avx512-short-chain/single-avx512",
-    "shani-avx512-256/shani avx512-256-short-chain avx512-short-chain avx512-256-short-chain avx512-short-chain",
+    "shani-avx512 avx512-256-short-chain avx512-short-chain avx512-256-short-chain avx512-short-chain",
     "avx512-32/avx512-short-chain/shani-4/shani-3/shani avx512-short-chain"},
 {{ICE_LAKE, DESIGN_UNKNOWN},
     "vaes-avx512 aesni-avx512 vaes-avx512",
