@@ -2,7 +2,7 @@
 
 #include <errno.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,19 +13,21 @@
 static int copy_acl(int from, int to)
 {
     static const char *const names[] = {"system.posix_acl_access", "system.nfs4_acl"};
-    static char acl[64 * 1024]; /* No attribute is longer. */
+    enum { LONGEST_ATTRIBUTE = 64 * 1024 };
+    char *acl = malloc(LONGEST_ATTRIBUTE);
+    int error = acl ? 0 : ENOMEM;
 
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        const ssize_t size = fgetxattr(from, names[i], acl, sizeof acl);
+    for (size_t i = 0; !error && i < sizeof names / sizeof *names; i++) {
+        const ssize_t size = fgetxattr(from, names[i], acl, LONGEST_ATTRIBUTE);
 
-        if (size >= 0 ? fsetxattr(to, names[i], acl, (size_t)size, 0) != 0
-                      : errno != ENODATA || fremovexattr(to, names[i]) != 0) {
-            if (size >= 0 || (errno != ENODATA && errno != ENOTSUP && errno != ENOSYS)) {
-                return errno;
-            }
+        if (size >= 0) {
+            error = fsetxattr(to, names[i], acl, (size_t)size, 0) == 0 ? 0 : errno;
+        } else if (errno != ENODATA || fremovexattr(to, names[i]) != 0) {
+            error = errno == ENODATA || errno == ENOTSUP || errno == ENOSYS ? 0 : errno;
         }
     }
-    return 0;
+    free(acl);
+    return error;
 }
 
 #elif defined(__APPLE__) || defined(__FreeBSD__)

@@ -240,7 +240,7 @@ int files_add_path(struct files *engine, const struct files_job *given, int base
     struct stat status;
 
     return add_examined(engine, new_job(given, input),
-                        path_stat(base, given->name, &status) == 0 ? &status : NULL);
+                        path_stat(base, given->name, &status, 0) == 0 ? &status : NULL);
 }
 
 int files_add_open(struct files *engine, const struct files_job *given, int descriptor)

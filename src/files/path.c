@@ -60,13 +60,13 @@ int path_open(int base, const char *path, int flags)
     return descriptor;
 }
 
-int path_stat(int base, const char *path, struct stat *status)
+int path_stat(int base, const char *path, struct stat *status, int flags)
 {
     const int folder = approach(base, &path);
     int result = -1;
 
     if (folder != -1) {
-        result = fstatat(folder, path, status, 0);
+        result = fstatat(folder, path, status, flags);
         leave(folder, base);
     }
     return result;

@@ -7,7 +7,6 @@
 /* Opens for reading. The descriptor is closed on exec, and never takes over a terminal. */
 int path_open(int base, const char *path, int flags);
 
-/* Examines the file, and follows links. */
-int path_stat(int base, const char *path, struct stat *status);
+int path_stat(int base, const char *path, struct stat *status, int flags);
 
 #endif

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <string.h>
 
+#include "files/array.h"
 #include "files/folder.h"
 #include "files/path.h"
 
@@ -42,16 +43,6 @@ struct files_walk {
     struct files_folder *folder;
     size_t folder_depth;
 };
-
-/* Returns an array with room for `wanted` items, or NULL, in which case the old one stays. */
-static void *with_room(void *items, size_t *room, size_t wanted, size_t item_size)
-{
-    if (wanted > *room) {
-        items = realloc(items, 2 * wanted * item_size);
-        *room = items ? 2 * wanted : *room;
-    }
-    return items;
-}
 
 /* ---- The names in one folder ---- */
 

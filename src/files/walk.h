@@ -47,7 +47,7 @@ struct files_walk *files_walk_new(int base, const char *path, const struct files
  */
 const struct files_entry *files_walk_next(struct files_walk *walk);
 
-/* Stays out of the FILES_FOLDER that was just given. */
+/* Stays out of the entry that was just given, if that is a FILES_FOLDER. */
 void files_walk_skip(struct files_walk *walk);
 
 /* The jobs that came from it may still be under way. NULL is ignored. */

@@ -1,13 +1,13 @@
-/* The command's actions. Each one finishes the run, and returns whether all went well. */
+/* The command's actions. Each exits when it is done, so its state is never freed. */
 #ifndef AESHASH_SUM_ACTIONS_H
 #define AESHASH_SUM_ACTIONS_H
 
-#include "sum/options.h"
+#include "sum/compare/compare.h"
 
-bool write_list(const struct options *options);
-bool check_lists(const struct options *options);
-bool check_expected(const struct options *options);
-bool audit_tree(const struct options *options);
-bool update_list(const struct options *options);
+_Noreturn void write_list(struct scope *scope);
+_Noreturn void check_lists(struct scope *scope);
+_Noreturn void check_expected(struct scope *scope);
+_Noreturn void audit_tree(struct scope *scope);
+_Noreturn void update_list(struct scope *scope);
 
 #endif

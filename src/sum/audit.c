@@ -1,93 +1,141 @@
-/* --audit: compares every file beneath the folders with the list, and may write the present list.
- */
+/* --audit: reports how every file differs from the list, and may write the list of the tree. */
 #include "sum/actions.h"
-#include "sum/differences.h"
-#include "sum/merge.h"
-#include "sum/names.h"
-#include "sum/output.h"
-#include "sum/scope.h"
 
-static const struct options *options;
-static struct survey *survey;
+struct difference {
+    const struct row *row;
+    const char *verdict;
+    enum doubt doubt;
+};
 
-static void add_line(const struct item *item, const struct checksum *checksum, const char *name)
+/* What a listed name's unmatched lines had to assume. A line that is certain outweighs the rest. */
+static enum doubt doubt_of(const struct table *table, const struct row *row)
 {
-    if (options->output && (!survey->in_place || item->state == FOUND_NEW)) {
-        merge_add_new(list_style(&survey->list, checksum->method), checksum, name);
-    }
-}
+    enum doubt doubt = DOUBT_NONE;
 
-static bool keeps(const struct line *entry, const char *plain)
-{
-    (void)entry;
-    return survey->in_place || catalog_find(&survey->files, plain)->state == FOUND_LEFT_OUT;
-}
-
-static bool has_finding(enum finding finding)
-{
-    for (size_t i = 0; i < survey->files.count; i++) {
-        if (survey->files.items[i]->state == finding) {
-            return true;
+    for (; row && row->is_listed; row = row_at(table, row->next)) {
+        if (!row->is_matched && (doubt = row->doubt) == DOUBT_NONE) {
+            break;
         }
     }
-    return false;
+    return doubt;
 }
 
-/* Why the list must not be replaced by the output, or NULL. */
-static const char *why_kept(const char *unfit)
+/* The result has no verdict if the name is no difference. A move counts as its new name. */
+static struct difference count_name(const struct table *table, const struct row *row,
+                                    struct totals *totals)
 {
-    if (has_finding(FOUND_CHANGED) || has_finding(FOUND_MISSING)) {
-        return "a line would change or go; write to another file, or use --update with --accept";
+    const enum verdict verdict = row->verdict;
+    const bool differs = verdict == VERDICT_CHANGED || (row->partner && !row->is_matched);
+    struct difference difference = {.row = row};
+
+    if (differs) {
+        difference.doubt = doubt_of(table, row->partner ? row_at(table, row->partner) : row);
     }
-    return survey->in_place ? unfit : NULL;
+    if (difference.doubt == DOUBT_PART_SIZE || verdict <= VERDICT_UNVERIFIED) {
+        difference.verdict = "UNVERIFIED";
+        totals->unverified++;
+    } else if (differs) {
+        difference.verdict = "CHANGED";
+        totals->changed++;
+    } else if (verdict == VERDICT_NEW) {
+        difference.verdict = row->partner ? "MOVED" : "NEW";
+        totals->moved += row->partner != 0;
+        totals->unlisted += row->partner == 0;
+    } else if (verdict == VERDICT_MISSING || verdict == VERDICT_HIDDEN) {
+        difference.verdict = "MISSING";
+        totals->missing++;
+    } else if (verdict == VERDICT_UNREADABLE) {
+        difference.verdict = "FAILED open or read";
+        totals->unreadable++;
+    }
+    totals->unchanged += verdict == VERDICT_SAME;
+    totals->left_out += verdict == VERDICT_LEFT_OUT;
+    return difference;
 }
 
-bool audit_tree(const struct options *given)
+static int by_name(const void *first, const void *second)
 {
-    options = given;
-    survey = survey_start(options, options->output);
+    return strcmp(name_of(((const struct difference *)first)->row),
+                  name_of(((const struct difference *)second)->row));
+}
 
-    const struct list *list = &survey->list;
-    const char *unfit = why_unfit_to_extend();
-    const bool may_speak = options->verbosity > SHOW_NOTHING;
-    catalog_method(&survey->files, survey->method);
-    for (int i = 0; i < survey->files.method_count && may_speak; i++) {
-        warn_of_algorithm(survey->files.methods[i].algorithm);
-    }
-    survey_walk(NULL, add_line);
+static void report_differences(struct run *run, const struct table *table, const char *list)
+{
+    ARRAY(struct difference) all = {0};
+    const char *last_cause = NULL;
 
-    bool complete = run_finish() && list->junk == 0 && !list->hides_more;
-    complete &= survey_explain_missing() == 0;
-    complete &= all_paths_were_used();
+    EACH_ROW (row, table) {
+        if (row->is_first && !(row->partner && row->is_listed)) {
+            PUSH(all, count_name(table, row, &run->totals));
+            all.count -= !all.items[all.count - 1].verdict;
+        }
+    }
+    if (all.count > 0) {
+        qsort(all.items, all.count, sizeof *all.items, by_name);
+    } else if (run->totals.unchanged == 0) {
+        report_finding(run, list, "no file was verified");
+    }
+    for (size_t i = 0; i < all.count; i++) {
+        const struct difference each = all.items[i];
+        const struct row *from = row_at(table, each.row->partner), *listed = from ? from : each.row;
 
-    /* The findings are gone once they are counted, and the index once the moves are paired. */
-    const bool may_replace_list = survey->in_place || output_may_be_source();
-    const char *refusal = may_replace_list && complete ? why_kept(unfit) : NULL;
-    const bool writes =
-        options->output && !refusal && (!survey->in_place || !complete || has_finding(FOUND_NEW));
-    if (writes && complete) {
-        merge_finish(list, NEW_LINES_IN_ORDER,
-                     survey->in_place || has_finding(FOUND_LEFT_OUT) ? keeps : NULL);
+        /* A listed name can have been misread only if some file then seems new. */
+        const bool may_be_misread = listed->is_gone && run->totals.unlisted + run->totals.moved > 0;
+        const char *cause = may_be_misread && !each.doubt ? why_missing(name_of(listed))
+                                                          : why_mismatched(each.doubt);
+        report_failure(run, name_of(each.row), each.verdict, from ? name_of(from) : NULL);
+        if (cause && cause != last_cause && shows(run, SHOW_FAILURES)) {
+            complain(name_of(listed), "%s", last_cause = cause);
+        }
     }
-    catalog_close(&survey->files);
+    free(all.items);
+}
 
-    const bool same = print_differences(survey, options);
-    if (options->verbosity >= (same && complete ? SHOW_FILES : SHOW_FAILURES)) {
-        mention_left_out(options);
-    }
-    if (may_speak && list->junk > 0) {
-        complain(list->name, "%ju improperly formatted line%s", list->junk, plural(list->junk));
-    }
-    if (may_speak && same) {
-        run_warn_of_unused_options();
-    }
-    if (refusal) {
-        complain(options->output, "not written: %s", refusal);
-    }
+static void summarise(const struct run *run)
+{
+    const struct totals *of = &run->totals;
 
-    const bool passed = (writes ? output_close(complete) : complete && !refusal) && same;
-    if (options->json) {
-        print_audit_totals(list, passed);
+    if (!run->options->json && shows(run, run->failed ? SHOW_FAILURES : SHOW_FILES)) {
+        complain(NULL,
+                 "%ju unchanged, %ju changed, %ju missing, %ju new, %ju moved, %ju unreadable, "
+                 "%ju left out%s%.0ju%s",
+                 of->unchanged, of->changed, of->missing, of->unlisted, of->moved, of->unreadable,
+                 of->left_out, of->unverified ? ", " : "", of->unverified,
+                 of->unverified ? " unverified" : "");
     }
-    return passed;
+    mention_left_out(run);
+    run_warn_of_unused_options(run);
+}
+
+/* The edits make the list of the tree as it is. The writer refuses any that would lose a digest. */
+static void choose_edits(struct comparison *comparison)
+{
+    const bool restyles = !comparison->in_place || comparison->options->style.form != FORM_NONE;
+
+    EACH_ROW (row, &comparison->table) {
+        row->edit = row->verdict == VERDICT_NEW                       ? EDIT_ADD
+                    : row->verdict == VERDICT_MISSING || row->partner ? EDIT_DROP
+                    : row->verdict == VERDICT_CHANGED                 ? EDIT_REWRITE
+                    : row->verdict == VERDICT_SAME && restyles        ? EDIT_RESTYLE
+                                                                      : EDIT_NONE;
+    }
+}
+
+void audit_tree(struct scope *scope)
+{
+    struct run *run = scope->run;
+    struct comparison comparison;
+
+    comparison_start(&comparison, scope, run->options->output);
+    compare(&comparison);
+    report_unread_lines(run, comparison.source.name, &comparison.source.list, FAIL_IMPROPER);
+
+    const bool is_complete = !run->failed;
+    report_differences(run, &comparison.table, comparison.source.name);
+    summarise(run);
+    if (run->options->output) {
+        choose_edits(&comparison);
+        write_edited_list(&comparison, is_complete);
+    }
+    run_exit(run);
 }

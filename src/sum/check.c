@@ -2,89 +2,68 @@
 #include <errno.h>
 
 #include "sum/actions.h"
-#include "sum/list.h"
-#include "sum/names.h"
-#include "sum/place.h"
-#include "sum/progress.h"
-#include "sum/scope.h"
-#include "sum/verify.h"
 
-static const struct options *options;
-static bool any_list_failed;
-
-/* Of the list that is being reported, and of all that came before it. */
-static struct tally {
-    uintmax_t matched, mismatched, unreadable, left_out, junk;
-    const char *last_cause;
-} tally, totals;
+struct checking {
+    struct scope *scope;
+    struct run *run;
+    struct string room;
+    struct totals before; /* the list whose results are coming */
+    enum doubt doubt;     /* the last that was explained */
+};
 
 struct entry_note {
     struct note note;
-    enum line_form form;
     struct checksum checksum;
 };
 
 struct end_note {
     struct note note;
-    uintmax_t entries, unselected, junk;
-    bool hides_more;
+    struct list list; /* closed, but for its counts */
+    uintmax_t unselected;
 };
 
-/* ---- Verdicts ---- */
-
-static void announce(const char *name, const char *verdict, enum verbosity least)
-{
-    if (options->verbosity >= least) {
-        print_verdict(options->json, name, verdict, NULL);
-    }
-}
-
-static void report_unread(const char *name, int error)
+static void report_unread(struct run *run, const char *name, int error)
 {
     const char *cause = error == ENOENT || error == ENAMETOOLONG ? why_missing(name) : NULL;
 
-    if (error == ENOENT && options->ignore_missing) {
-        if ((cause == backslash_cause || cause == percent_cause) &&
-            options->verbosity > SHOW_NOTHING) {
+    if (error == ENOENT && run->options->ignore_missing) {
+        if (is_foreign_spelling(cause) && shows(run, SHOW_FAILURES)) {
             complain(name, "passed over as missing (%s)", cause);
         }
-        tally.left_out++;
+        run->totals.left_out++;
         return;
     }
-    if (cause && options->action == ACTION_CHECK) {
+    if (cause && run->options->action == ACTION_CHECK) {
         complain(name, "%s (%s)", error_text(error), cause);
     } else {
         complain(name, "%s", error_text(error));
     }
-    tally.unreadable++;
-    announce(name, "FAILED open or read", SHOW_FAILURES);
+    run->totals.unreadable++;
+    report_failure(run, name, "FAILED open or read", NULL);
 }
 
-static void report_entry(const struct files_report *report)
+static void take_result(const struct note *note, const struct result *result)
 {
-    const struct entry_note *expected = report->note;
-    const bool may_speak = options->verbosity > SHOW_NOTHING;
+    const struct checksum *expected = &((const struct entry_note *)(const void *)note)->checksum;
+    struct checking *checking = note->user;
+    struct run *run = checking->run;
 
-    if (may_speak && report->algorithm) {
-        warn_of_algorithm(report->algorithm);
-    }
-    if (report->error) {
-        report_unread(report->name, report->error);
-    } else if (report_matches(&expected->checksum, report)) {
-        tally.matched++;
-        announce(report->name, "OK", SHOW_FILES);
+    if (result->error) {
+        report_unread(run, result->name, result->error);
+    } else if (result_matches(expected, result)) {
+        run->totals.ok++;
+        report_verdict(run, SHOW_FILES, result->name, "OK", NULL);
     } else {
-        const char *cause = why_mismatched(&expected->checksum, expected->form);
-
-        tally.mismatched++;
-        announce(report->name, "FAILED", SHOW_FAILURES);
-        if (may_speak && cause && cause != tally.last_cause) {
-            complain(report->name, "%s", cause);
-            tally.last_cause = cause;
+        run->totals.failed++;
+        report_failure(run, result->name, "FAILED", NULL);
+        if (shows(run, SHOW_FAILURES) && expected->doubt && expected->doubt != checking->doubt) {
+            complain(result->name, "%s", why_mismatched(expected->doubt));
+            checking->doubt = expected->doubt;
         }
     }
 }
 
+/* Scripts look for the words of the warnings, so those are sha256sum's. */
 static void warn_of(uintmax_t count, const char *one, const char *several, const char *trouble)
 {
     if (count > 0) {
@@ -92,149 +71,115 @@ static void warn_of(uintmax_t count, const char *one, const char *several, const
     }
 }
 
-/* Scripts look for the words of the warnings, so those are sha256sum's. */
-static void summarise(const char *list, uintmax_t entries)
+static void take_end(const struct note *note, const struct result *result)
 {
-    if (entries == 0) {
-        complain(list, "no properly formatted checksum lines found");
-    } else if (options->verbosity > SHOW_NOTHING) {
-        warn_of(tally.junk, "line is", "lines are", "improperly formatted");
-        warn_of(tally.unreadable, "listed file", "listed files", "could not be read");
-        warn_of(tally.mismatched, "computed checksum", "computed checksums", "did NOT match");
-        if (tally.left_out > 0 && options->verbosity >= SHOW_FILES && !options->json) {
-            complain(list, "%ju verified, %ju left out", tally.matched, tally.left_out);
-        }
-        if ((options->ignore_missing || tally.left_out > 0) && tally.matched == 0) {
-            complain(list, "no file was verified");
-        }
+    const struct end_note *end = (const void *)note;
+    struct checking *checking = note->user;
+    struct run *run = checking->run;
+    const struct totals before = checking->before;
+    const uintmax_t matched = run->totals.ok - before.ok;
+    const uintmax_t left_out = (run->totals.left_out += end->unselected) - before.left_out;
+
+    run->totals.improper += end->list.improper;
+    checking->before = run->totals;
+    if (result->error || end->list.entries == 0) {
+        report_error(run, result->name, "%s",
+                     result->error ? error_text(result->error) : no_entries);
+        return;
     }
+    if (shows(run, SHOW_FAILURES)) {
+        warn_of(end->list.improper, "line is", "lines are", "improperly formatted");
+        warn_of(run->totals.unreadable - before.unreadable, "listed file", "listed files",
+                "could not be read");
+        warn_of(run->totals.failed - before.failed, "computed checksum", "computed checksums",
+                "did NOT match");
+    }
+    if (left_out > 0 && shows(run, SHOW_FILES) && !run->options->json) {
+        complain(result->name, "%ju verified, %ju left out", matched, left_out);
+    }
+    if ((run->options->ignore_missing || left_out > 0) && matched == 0) {
+        report_finding(run, result->name, "no file was verified");
+    }
+    report_unread_lines(run, result->name, &end->list, run->options->strictness);
 }
 
-static void report_end(const struct files_report *report)
+static void add_entry(struct checking *checking, const char *name, const struct checksum *checksum)
 {
-    const struct end_note *end = report->note;
-
-    tally.junk = end->junk;
-    tally.left_out += end->unselected;
-    if (report->error) {
-        complain(report->name, "%s", error_text(report->error));
-    } else {
-        summarise(report->name, end->entries);
-    }
-    if (report->error || end->hides_more || tally.matched == 0 || tally.mismatched > 0 ||
-        tally.unreadable > 0 || (options->strict && tally.junk > 0)) {
-        any_list_failed = true;
-    }
-    totals.matched += tally.matched;
-    totals.mismatched += tally.mismatched;
-    totals.unreadable += tally.unreadable;
-    totals.left_out += tally.left_out;
-    totals.junk += tally.junk;
-    tally = (struct tally){0};
-}
-
-static bool finish(void)
-{
-    bool passed = run_finish() && !any_list_failed;
-
-    passed &= all_paths_were_used();
-    if (passed && options->verbosity > SHOW_NOTHING) {
-        run_warn_of_unused_options();
-    }
-    if (options->json) {
-        const struct total all[] = {
-            {"ok", totals.matched},
-            {"failed", totals.mismatched},
-            {"unreadable", totals.unreadable},
-            {"left_out", totals.left_out},
-            {"improperly_formatted", totals.junk},
-            {NULL, 0},
-        };
-
-        print_json_totals(all, passed);
-    }
-    return passed;
-}
-
-/* ---- Jobs ---- */
-
-static void add_entry(const struct line *entry)
-{
-    const struct entry_note note = {{report_entry}, entry->form, entry->checksum};
+    struct run *run = checking->run;
+    const struct entry_note job = {{take_result, checking, sizeof job}, *checksum};
 
     /* Such a line would verify the original of a copy, and not the copy. */
-    if (leaves_base(entry->name)) {
-        run_add_note(entry->name, &note.note, sizeof note, ERROR_OUTSIDE);
+    if (leaves_base(&run->base, name)) {
+        run_add_note(run, name, ERROR_OUTSIDE, &job.note);
     } else {
-        verify_file(options, entry->name, NULL, &note.checksum, false, &note.note, sizeof note);
+        verify_file(run, name, NULL, checksum, false, &job.note);
     }
 }
 
-static void add_end(const char *list, struct end_note end, int error)
+static void check_list(void *user, const char *operand)
 {
-    end.note.report = report_end;
-    run_add_note(list, &end.note, sizeof end, error);
-}
+    struct checking *checking = user;
+    struct scope *scope = checking->scope;
+    const char *names_file = scope->run->options->names_file, *name = operand ? operand : "-";
+    const bool input_is_taken =
+        names_standard_input(name) || (names_file && names_standard_input(names_file));
+    struct end_note end = {.note = {take_end, checking, sizeof end}};
+    struct source source;
 
-static void check_list(const char *operand)
-{
-    static struct string plain;
-    const char *name = operand ? operand : "-";
-    const bool input_is_taken = names_standard_input(name) ||
-                                (options->names_file && names_standard_input(options->names_file));
-    uintmax_t unselected = 0;
-    struct list list;
+    source_open(&source, scope->run, name, -1);
+    for (struct line line; source_next(&source, &line);) {
+        const char *plain = line.name ? plain_name(&checking->room, line.name) : NULL;
 
-    list_open(&list, options, name);
-    for (struct line line; list_next(&list, &line);) {
-        if (line.kind != LINE_ENTRY) {
-            continue;
-        }
-        if (input_is_taken && names_standard_input(line.name)) {
-            list_reject(&list);
-        } else if (has_only() && !is_selected(plain_name(&plain, line.name))) {
-            unselected++;
+        if (plain && input_is_taken && names_standard_input(line.name)) {
+            source_reject(&source);
+        } else if (plain && is_in_scope(scope, plain, (struct origin){0}, false)) {
+            use_paths(scope, &scope->only, plain);
+            add_entry(checking, line.name, &line.checksum);
         } else {
-            add_entry(&line);
+            end.unselected += plain != NULL;
         }
     }
-
-    const struct end_note end = {.entries = list.entries,
-                                 .unselected = unselected,
-                                 .junk = list.junk,
-                                 .hides_more = list.hides_more};
-    add_end(list.name, end, list_close(&list));
+    end.list = source.list;
+    run_add_note(scope->run, source.name, list_close(&source.list), &end.note);
 }
 
-bool check_lists(const struct options *given)
+void check_lists(struct scope *scope)
 {
-    options = given;
-    if (for_each_operand(options, check_list) == 0) {
-        run_drain();
-        complain(options->names_file, "it names no list, so no file was verified");
-        any_list_failed = true;
+    struct run *run = scope->run;
+    struct checking checking = {.scope = scope, .run = run};
+    const uintmax_t lists = for_each_operand(run, check_list, &checking);
+
+    run_end(run);
+    if (lists == 0) {
+        report_error(run, run->options->names_file, "it names no list, so no file was verified");
     }
-    return finish();
+    report_unused_paths(scope);
+    run_warn_of_unused_options(run);
+    run_exit(run);
 }
 
-bool check_expected(const struct options *given)
+void check_expected(struct scope *scope)
 {
-    struct line entry = {.name = given->operands[0] ? given->operands[0] : "-"};
-    const char *problem = decode_lone(given->subject, given->algorithm, &entry.checksum);
+    struct run *run = scope->run;
+    const struct options *options = run->options;
+    const char *name = options->operands[0] ? options->operands[0] : "-";
+    struct checking checking = {.scope = scope, .run = run};
+    const struct end_note end = {.note = {take_end, &checking, sizeof end}, .list.entries = 1};
+    struct checksum checksum;
+    const char *problem = decode_lone(options->subject, options->algorithm, &checksum);
 
-    options = given;
     if (problem) {
         die(options->subject, "%s", problem);
     }
-    if (options->named_for_algorithm && entry.checksum.method.algorithm != options->algorithm) {
+    if (options->parser.only_given && checksum.method.algorithm != options->algorithm) {
         die(options->subject, "under this name, only %s is checked", tag_of(options->algorithm));
     }
-    if (options->part_size && !is_s3(entry.checksum.method.algorithm)) {
-        die(options->subject,
-            "--part-size needs a value that ends in -N, or --algorithm s3-sha256");
+    if (options->part_size && !is_s3(checksum.method.algorithm)) {
+        die(options->subject, "--part-size needs a value that ends in -N, or -a s3-sha256");
     }
-    progress_expect_no_more();
-    add_entry(&entry);
-    add_end(entry.name, (struct end_note){.entries = 1}, 0);
-    return finish();
+    run->progress.total_is_final = true;
+    add_entry(&checking, name, &checksum);
+    run_add_note(run, name, 0, &end.note);
+    run_end(run);
+    run_exit(run);
 }

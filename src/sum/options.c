@@ -5,17 +5,9 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "files/files.h"
-#include "sum/exclude.h"
-#include "sum/parts.h"
-#include "sum/place.h"
-#include "sum/scope.h"
-
 #define SEE_HELP "; see '" PROGRAM " --help'"
 
-const char version[] = PROGRAM " " AESHASH_VERSION "\n";
-
-const char usage[] =
+static const char usage[] =
     "Usage: " PROGRAM " [OPTION]... [FILE]...\n"
     "  or:  " PROGRAM " --check [OPTION]... [LIST]...\n"
     "  or:  " PROGRAM " --audit LIST | --update LIST [OPTION]... [FOLDER]...\n"
@@ -35,7 +27,8 @@ const char usage[] =
     "      --help, --version\n"
     "\n"
     "Writing a list:\n"
-    "  -o, --output LIST        write it to LIST, atomically, and only if every file was read\n"
+    "  -o, --output LIST        write it to LIST, if every file was read and no digest is lost\n"
+    "      --force              even if lines of LIST change or go; or update it in any tree\n"
     "      --tag                name the algorithm in each line (default, but for SHA-2, Dropbox)\n"
     "      --untagged           do not\n"
     "  -b, --binary             put a star before each name\n"
@@ -45,131 +38,104 @@ const char usage[] =
     "  -r, --recursive          list the regular files beneath each folder, in byte order\n"
     "      --audit LIST         name the changed, missing, new and moved files\n"
     "      --update LIST        add to LIST the files that it lacks\n"
-    "      --accept PATH        with --update, also rewrite or drop the lines at or beneath PATH\n"
+    "      --accept PATH        with --update, rename, rewrite or drop lines at or beneath PATH\n"
+    "      --dry-run            with --update, say what would be done, and write nothing\n"
     "      --only PATH          audit, update or check only what is at or beneath PATH\n"
     "      --exclude PATTERN    leave out what matches, much as tar does\n"
     "      --exclude-from FILE  likewise for each line of FILE\n"
     "  -x, --one-file-system    leave out other file systems\n"
     "  -L, --dereference        follow links\n"
     "\n"
-    "Checking:\n"
+    "Checking and reporting:\n"
     "  -c, --check              check the files that each LIST names\n"
     "      --expect DIGEST      check one FILE against DIGEST, in hexadecimal or base64\n"
     "      --ignore-missing     pass over files that do not exist\n"
     "      --json               print the verdicts and the totals as lines of JSON\n"
-    "      --quiet              do not print OK for each file\n"
+    "      --quiet              print only what is wrong\n"
     "      --status             print no verdicts; the exit status tells\n"
-    "      --strict             fail if a line is improperly formatted\n"
-    "  -w, --warn               name each such line\n";
+    "      --strict             fail even for a line of MD5, or of PGP's armour\n"
+    "      --no-strict          do not fail for a line that cannot be read\n"
+    "  -w, --warn               name each improperly formatted line\n";
 
 enum {
-    OPTION_ACCEPT = UCHAR_MAX + 1,
-    OPTION_AUDIT,
-    OPTION_BLOCK_SIZE,
-    OPTION_EXCLUDE,
-    OPTION_EXCLUDE_FROM,
-    OPTION_EXPECT,
-    OPTION_FILES0_FROM,
-    OPTION_HELP,
-    OPTION_IGNORE_MISSING,
-    OPTION_JSON,
-    OPTION_LIST,
-    OPTION_NO_PROGRESS,
-    OPTION_ONLY,
-    OPTION_PART_SIZE,
-    OPTION_QUIET,
-    OPTION_SALT,
-    OPTION_SEQUENTIAL,
-    OPTION_STATUS,
-    OPTION_STRICT,
-    OPTION_TAG,
-    OPTION_UNTAGGED,
-    OPTION_UPDATE,
-    OPTION_VERSION,
-    OPTION_END
+    TREES = ACTION_WRITE | ACTION_AUDIT | ACTION_UPDATE,
+    LISTS = ACTION_CHECK | ACTION_AUDIT | ACTION_UPDATE,
+    CHECKS = ACTION_CHECK | ACTION_EXPECT | ACTION_AUDIT,
+    HASHING = TREES | CHECKS,
 };
 
-static const char short_options[] = ":a:bC:cj:Lo:rtwxz";
+/* If the last of two values won, something that the user gave would be dropped in silence. */
+enum takes { NOTHING, ONE_VALUE, SAME_VALUE, LAST_VALUE, VALUES };
 
-static const struct option long_options[] = {
-    {"accept", required_argument, NULL, OPTION_ACCEPT},
-    {"algorithm", required_argument, NULL, 'a'},
-    {"audit", required_argument, NULL, OPTION_AUDIT},
-    {"binary", no_argument, NULL, 'b'},
-    {"block-size", required_argument, NULL, OPTION_BLOCK_SIZE},
-    {"check", no_argument, NULL, 'c'},
-    {"dereference", no_argument, NULL, 'L'},
-    {"directory", required_argument, NULL, 'C'},
-    {"exclude", required_argument, NULL, OPTION_EXCLUDE},
-    {"exclude-from", required_argument, NULL, OPTION_EXCLUDE_FROM},
-    {"expect", required_argument, NULL, OPTION_EXPECT},
-    {"files0-from", required_argument, NULL, OPTION_FILES0_FROM},
-    {"help", no_argument, NULL, OPTION_HELP},
-    {"ignore-missing", no_argument, NULL, OPTION_IGNORE_MISSING},
-    {"json", no_argument, NULL, OPTION_JSON},
-    {"list", no_argument, NULL, OPTION_LIST},
-    {"no-progress", no_argument, NULL, OPTION_NO_PROGRESS},
-    {"one-file-system", no_argument, NULL, 'x'},
-    {"only", required_argument, NULL, OPTION_ONLY},
-    {"output", required_argument, NULL, 'o'},
-    {"part-size", required_argument, NULL, OPTION_PART_SIZE},
-    {"quiet", no_argument, NULL, OPTION_QUIET},
-    {"recursive", no_argument, NULL, 'r'},
-    {"salt", required_argument, NULL, OPTION_SALT},
-    {"sequential", no_argument, NULL, OPTION_SEQUENTIAL},
-    {"status", no_argument, NULL, OPTION_STATUS},
-    {"strict", no_argument, NULL, OPTION_STRICT},
-    {"tag", no_argument, NULL, OPTION_TAG},
-    {"text", no_argument, NULL, 't'},
-    {"threads", required_argument, NULL, 'j'},
-    {"untagged", no_argument, NULL, OPTION_UNTAGGED},
-    {"update", required_argument, NULL, OPTION_UPDATE},
-    {"version", no_argument, NULL, OPTION_VERSION},
-    {"warn", no_argument, NULL, 'w'},
-    {"zero", no_argument, NULL, 'z'},
-    {NULL, 0, NULL, 0},
+/* What else an option needs in order to have any effect. Or that it chooses its one action. */
+enum needs { ALONE, CHOOSES, RECURSION, OUTPUT, TARGET, FSVERITY, S3 };
+
+static const struct known {
+    const char *name;
+    char letter;
+    enum takes takes;
+    int actions; /* those that heed it */
+    enum needs needs;
+} known_options[] = {
+    {"accept", 0, VALUES, ACTION_UPDATE, ALONE},
+    {"algorithm", 'a', SAME_VALUE, HASHING, ALONE},
+    {"audit", 0, ONE_VALUE, ACTION_AUDIT, CHOOSES},
+    {"binary", 'b', NOTHING, TREES, OUTPUT},
+    {"block-size", 0, SAME_VALUE, HASHING, FSVERITY},
+    {"check", 'c', NOTHING, ACTION_CHECK, CHOOSES},
+    {"dereference", 'L', NOTHING, TREES, RECURSION},
+    {"directory", 'C', ONE_VALUE, HASHING, ALONE},
+    {"dry-run", 0, NOTHING, ACTION_UPDATE, ALONE},
+    {"exclude", 0, VALUES, TREES, ALONE},
+    {"exclude-from", 0, VALUES, TREES, ALONE},
+    {"expect", 0, ONE_VALUE, ACTION_EXPECT, CHOOSES},
+    {"files0-from", 0, ONE_VALUE, TREES | ACTION_CHECK, ALONE},
+    {"force", 0, NOTHING, TREES, TARGET},
+    {"help", 0, NOTHING, ACTION_HELP, CHOOSES},
+    {"ignore-missing", 0, NOTHING, ACTION_CHECK, ALONE},
+    {"json", 0, NOTHING, CHECKS | ACTION_UPDATE, ALONE},
+    {"list", 0, NOTHING, ACTION_LIST, CHOOSES},
+    {"no-progress", 0, NOTHING, HASHING, ALONE},
+    {"no-strict", 0, NOTHING, ACTION_CHECK, ALONE},
+    {"one-file-system", 'x', NOTHING, TREES, RECURSION},
+    {"only", 0, VALUES, LISTS, ALONE},
+    {"output", 'o', ONE_VALUE, TREES, ALONE},
+    {"part-size", 0, VALUES, HASHING, S3},
+    {"quiet", 0, NOTHING, CHECKS | ACTION_UPDATE, ALONE},
+    {"recursive", 'r', NOTHING, TREES, ALONE},
+    {"salt", 0, SAME_VALUE, HASHING, FSVERITY},
+    {"sequential", 0, NOTHING, HASHING, ALONE},
+    {"status", 0, NOTHING, CHECKS, ALONE},
+    {"strict", 0, NOTHING, CHECKS, ALONE},
+    {"tag", 0, NOTHING, TREES, OUTPUT},
+    {"text", 't', NOTHING, TREES, OUTPUT},
+    {"threads", 'j', LAST_VALUE, HASHING, ALONE},
+    {"untagged", 0, NOTHING, TREES, OUTPUT},
+    {"update", 0, ONE_VALUE, ACTION_UPDATE, CHOOSES},
+    {"version", 0, NOTHING, ACTION_VERSION, CHOOSES},
+    {"warn", 'w', NOTHING, CHECKS, ALONE},
+    {"zero", 'z', NOTHING, TREES | ACTION_CHECK, ALONE},
 };
 
-/* The option that asks for each action. */
-static const int action_options[] = {
-    [ACTION_CHECK] = 'c',
-    [ACTION_EXPECT] = OPTION_EXPECT,
-    [ACTION_AUDIT] = OPTION_AUDIT,
-    [ACTION_UPDATE] = OPTION_UPDATE,
-    [ACTION_LIST] = OPTION_LIST,
-    [ACTION_HELP] = OPTION_HELP,
-    [ACTION_VERSION] = OPTION_VERSION,
+enum { OPTION_COUNT = sizeof known_options / sizeof *known_options };
+
+/* What was typed for one option. */
+struct given {
+    int place; /* of its last use among the options, from 1; or 0 */
+    const char *value;
+    text_array values;
 };
 
-/* What matters only until all options have been seen. */
-struct seen {
-    bool given[OPTION_END];
-    const char *values[OPTION_END];
-    bool text_after_tag;
-};
-
-/* NULL if there is no such option. */
-static const char *long_name(int option)
+/* Requires: there is such an option. */
+static struct given get(const struct given *given, const char *name)
 {
-    const struct option *known = long_options;
-
-    while (known->name && known->val != option) {
-        known++;
+    for (const struct known *each = known_options; strcmp(each->name, name) != 0; each++) {
+        given++;
     }
-    return known->name;
+    return *given;
 }
 
-/* getopt's own messages would print the argument unquoted. */
-static _Noreturn void refuse_option(int option, const char *last_argument)
-{
-    const char letter[] = {'-', (char)optopt, '\0'};
-
-    if (long_name(optopt)) {
-        die(NULL, "--%s %s value" SEE_HELP, long_name(optopt),
-            option == ':' ? "needs a" : "takes no");
-    }
-    die(optopt ? letter : last_argument, "unknown or ambiguous option" SEE_HELP);
-}
+/* ---- Values ---- */
 
 /* 0 unless the text is a number from 1 to `largest`. */
 static unsigned long parse_count(const char *text, unsigned long largest)
@@ -179,367 +145,258 @@ static unsigned long parse_count(const char *text, unsigned long largest)
     return text[strspn(text, "0123456789")] == '\0' && count <= largest ? count : 0;
 }
 
-static const aeshash_algorithm *parse_algorithm(const char *text)
-{
-    const aeshash_algorithm *algorithm = find_algorithm(text);
-
-    if (!algorithm) {
-        die(text, "no such algorithm; see '" PROGRAM " --list'");
-    }
-    return algorithm;
-}
-
 /* A link named after one of coreutils' commands must not print the digests of another algorithm. */
-static const aeshash_algorithm *algorithm_of_command(const char *path)
+static const aeshash_algorithm *algorithm_of_command(const char *name)
 {
-    static const char *const commands[][2] = {
-        {"sha224sum", "sha224"}, {"sha256sum", "sha256"}, {"sha384sum", "sha384"},
-        {"sha512sum", "sha512"}, {"md5sum", NULL},        {"sha1sum", NULL},
-        {"b2sum", NULL},
-    };
-    const char *name = last_component(path);
+    char algorithm[] = "sha000";
 
-    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
-        if (strcmp(name, commands[i][0]) == 0) {
-            if (!commands[i][1]) {
-                die(name, "that algorithm is not offered, so " PROGRAM " cannot go by this name");
-            }
-            return find_algorithm(commands[i][1]);
-        }
+    if (is_among(" md5sum sha1sum b2sum ", name, strlen(name))) {
+        die(name, "that algorithm is not offered, so " PROGRAM " cannot go by this name");
     }
-    return NULL;
+    return is_among(" sha224sum sha256sum sha384sum sha512sum ", name, strlen(name))
+               ? find_algorithm(memcpy(algorithm, name, strlen(algorithm)))
+               : NULL;
 }
 
-static int parse_threads(const char *text)
+static void parse_values(struct options *options, const struct given *given)
 {
-    const int threads = (int)parse_count(text, FILES_MAX_THREADS);
+    const char *algorithm = get(given, "algorithm").value, *threads = get(given, "threads").value;
+    const char *block = get(given, "block-size").value, *salt = get(given, "salt").value;
+    const text_array part_sizes = get(given, "part-size").values;
 
-    if (threads == 0) {
-        die(text, "--threads takes a number from 1 to %d", FILES_MAX_THREADS);
+    if (algorithm && !(options->algorithm = find_algorithm(algorithm))) {
+        die(algorithm, "no such algorithm; see '" PROGRAM " --list'");
     }
-    return threads;
-}
-
-static size_t parse_block_size(const char *text)
-{
-    const unsigned long size = parse_count(text, AESHASH_FSVERITY_MAX_BLOCK);
-
-    if (size < AESHASH_FSVERITY_MIN_BLOCK || (size & (size - 1)) != 0) {
-        die(text, "--block-size takes a power of two from %d to %d", AESHASH_FSVERITY_MIN_BLOCK,
+    if (threads && !(options->threads = (int)parse_count(threads, FILES_MAX_THREADS))) {
+        die(threads, "--threads takes a number from 1 to %d", FILES_MAX_THREADS);
+    }
+    options->has_fsverity_parameters = block || salt;
+    options->block_size =
+        block ? parse_count(block, AESHASH_FSVERITY_MAX_BLOCK) : AESHASH_FSVERITY_DEFAULT_BLOCK;
+    if (options->block_size < AESHASH_FSVERITY_MIN_BLOCK ||
+        options->block_size & (options->block_size - 1)) {
+        die(block, "--block-size takes a power of two from %d to %d", AESHASH_FSVERITY_MIN_BLOCK,
             AESHASH_FSVERITY_MAX_BLOCK);
     }
-    return size;
-}
-
-static size_t parse_salt(uint8_t *salt, const char *text)
-{
-    const size_t size = strlen(text) / 2;
-
-    if (size > AESHASH_FSVERITY_MAX_SALT || !parse_hex(salt, size, text)) {
-        die(text, "--salt takes up to %d bytes, as two hexadecimal digits each",
-            AESHASH_FSVERITY_MAX_SALT);
+    options->salt_size = salt ? strlen(salt) / 2 : 0;
+    if (salt && (options->salt_size > sizeof options->salt ||
+                 !parse_hex(options->salt, options->salt_size, salt))) {
+        die(salt, "--salt takes up to %zu bytes, as two hexadecimal digits each",
+            sizeof options->salt);
     }
-    return size;
-}
+    for (size_t i = 0; i < part_sizes.count; i++) {
+        const uint64_t size = parse_part_size(part_sizes.items[i]);
 
-static uint64_t parse_part_size_option(const char *text)
-{
-    const uint64_t size = parse_part_size(text);
-
-    if (size == 0) {
-        die(text, "--part-size takes from 1K to 5G, as a number of bytes or with K, M or G");
-    }
-    return size;
-}
-
-/* If the last value won, something that the user gave would be dropped in silence. */
-static void refuse_repeat(struct seen *seen, int option, const char *value)
-{
-    switch (option) {
-    case 'a':
-    case OPTION_BLOCK_SIZE:
-    case OPTION_PART_SIZE:
-    case OPTION_SALT:
-        if (value && seen->values[option] && strcasecmp(seen->values[option], value) != 0) {
-            die(NULL, "--%s can be given only once", long_name(option));
+        if (size == 0) {
+            die(part_sizes.items[i], "--part-size takes from 1K to 5G, in bytes or with K, M or G");
         }
-        seen->values[option] = value;
-        break;
-    case 'C':
-    case 'o':
-    case OPTION_AUDIT:
-    case OPTION_EXPECT:
-    case OPTION_FILES0_FROM:
-    case OPTION_UPDATE:
-        if (seen->given[option]) {
-            die(NULL, "--%s can be given only once", long_name(option));
+        options->part_size = i == 0 ? size : options->part_size;
+        if (size != options->part_size && options->action == ACTION_WRITE) {
+            die(NULL, "--part-size can be given only once to write a list");
         }
-        break;
-    default:
-        break;
+        PUSH(options->part_sizes, size);
+    }
+    free(part_sizes.items);
+}
+
+/* Of options that exclude each other, the last one holds, as in sha256sum. */
+static void parse_choices(struct options *options, const struct given *given)
+{
+    const int binary = get(given, "binary").place, text = get(given, "text").place;
+    const int tag = get(given, "tag").place, untagged = get(given, "untagged").place;
+    const int strict = get(given, "strict").place, lenient = get(given, "no-strict").place;
+    const int quiet = get(given, "quiet").place, warn = get(given, "warn").place;
+    const bool is_lenient = lenient || (options->parser.only_given && get(given, "check").place);
+
+    /* No tagged line has a star or its space, so those overrule a list's own style. */
+    const bool is_marked = untagged || ((binary || text) && options->action != ACTION_WRITE);
+    options->style.form = tag > untagged ? FORM_TAGGED : is_marked ? FORM_MARKED : FORM_NONE;
+    options->style.binary = binary > text;
+    if (tag > untagged && text > tag && text > binary) {
+        die(NULL, "--tag cannot be used with --text" SEE_HELP);
+    }
+    options->strictness = strict > lenient ? FAIL_IMPROPER : is_lenient ? FAIL_NO_LINE : FAIL_JUNK;
+    options->verbosity = warn > quiet ? SHOW_JUNK : quiet ? SHOW_FAILURES : SHOW_FILES;
+    if (get(given, "status").place > (warn > quiet ? warn : quiet)) {
+        options->verbosity = SHOW_NOTHING;
     }
 }
 
-static _Noreturn void refuse_pair(int option, int other)
+static void copy_plain_options(struct options *options, const struct given *given)
 {
-    die(NULL, "--%s cannot be used with --%s" SEE_HELP, long_name(option), long_name(other));
+    const char *output = get(given, "output").value;
+
+    options->output = output && descriptor_behind(output) == STDOUT_FILENO ? "-" : output;
+    options->directory = get(given, "directory").value;
+    options->names_file = get(given, "files0-from").value;
+    options->only = get(given, "only").values;
+    options->accept = get(given, "accept").values;
+    options->patterns = get(given, "exclude").values;
+    options->pattern_files = get(given, "exclude-from").values;
+    options->recursive = get(given, "recursive").place || options->action & TREES & LISTS;
+    options->one_file_system = get(given, "one-file-system").place;
+    options->dereference = get(given, "dereference").place;
+    options->sequential = get(given, "sequential").place;
+    options->progress = !get(given, "no-progress").place && options->verbosity > SHOW_NOTHING;
+    options->ignore_missing = get(given, "ignore-missing").place;
+    options->json = get(given, "json").place;
+    options->force = get(given, "force").place;
+    options->dry_run = get(given, "dry-run").place;
+    options->parser.zero = options->style.zero = get(given, "zero").place;
+    options->parser.given = options->algorithm;
+    options->parser.is_picky = options->strictness != FAIL_JUNK;
 }
 
-static bool apply_action(struct options *options, int option)
-{
-    for (enum action action = ACTION_CHECK; action <= ACTION_VERSION; action++) {
-        if (action_options[action] == option) {
-            if (action < ACTION_HELP && options->action != ACTION_WRITE &&
-                options->action != action) {
-                refuse_pair(option, action_options[options->action]);
-            }
-            options->subject = optarg;
-            options->action = action;
-            return true;
-        }
-    }
-    return false;
-}
+/* ---- Refusals ---- */
 
-static bool apply_value(struct options *options, int option)
+/* `chosen` is the name of the option that chose the action, or NULL. */
+static void refuse_if_idle(const struct options *options, const struct known *option,
+                           const char *chosen)
 {
-    switch (option) {
-    case 'a':
-        options->algorithm = parse_algorithm(optarg);
-        return true;
-    case 'C':
-        options->directory = optarg;
-        return true;
-    case 'j':
-        options->threads = parse_threads(optarg);
-        return true;
-    case 'o':
-        options->output = descriptor_behind(optarg) == STDOUT_FILENO ? "-" : optarg;
-        return true;
-    case OPTION_ACCEPT:
-        scope_accept(optarg);
-        return true;
-    case OPTION_BLOCK_SIZE:
-        options->block_size = parse_block_size(optarg);
-        return true;
-    case OPTION_EXCLUDE:
-        exclude(optarg);
-        return true;
-    case OPTION_EXCLUDE_FROM:
-        exclude_from(optarg);
-        return true;
-    case OPTION_FILES0_FROM:
-        options->names_file = optarg;
-        return true;
-    case OPTION_ONLY:
-        scope_only(optarg);
-        return true;
-    case OPTION_PART_SIZE:
-        options->part_size = parse_part_size_option(optarg);
-        return true;
-    case OPTION_SALT:
-        options->salt_size = parse_salt(options->salt, optarg);
-        return true;
-    default:
-        return false;
-    }
-}
+    const enum action action = options->action;
+    const char *const lacking[] = {
+        [RECURSION] = options->recursive ? NULL : "--recursive",
+        [OUTPUT] = action != ACTION_AUDIT || options->output ? NULL : "--output",
+        [TARGET] = action == ACTION_UPDATE || writes_to_file(options) ? NULL : "--output",
+        [FSVERITY] = action & LISTS || aeshash_is_fsverity(options->algorithm)
+                         ? NULL
+                         : "--algorithm fsverity-sha256 or fsverity-sha512",
+        [S3] = chosen || is_s3(options->algorithm) ? NULL : "--algorithm s3-sha256 or s3-sha512",
+    };
+    const char *needed = option->actions & action           ? lacking[option->needs]
+                         : option->actions == ACTION_UPDATE ? "--update"
+                         : chosen                           ? NULL
+                         : option->actions & ACTION_AUDIT   ? "--check or --audit"
+                                                            : "--check";
 
-/* Within each group of these options, the last one holds, as in sha256sum. */
-static void apply_choice(struct options *options, struct seen *seen, int option)
-{
-    switch (option) {
-    case 'b':
-    case 't':
-        options->style.binary = option == 'b';
-        seen->text_after_tag = option == 't';
-        break;
-    case OPTION_TAG:
-    case OPTION_UNTAGGED:
-        options->style.form = option == OPTION_TAG ? FORM_TAGGED : FORM_MARKED;
-        seen->text_after_tag = false;
-        break;
-    case OPTION_STATUS:
-    case OPTION_QUIET:
-    case 'w':
-        options->verbosity = option == OPTION_STATUS  ? SHOW_NOTHING
-                             : option == OPTION_QUIET ? SHOW_FAILURES
-                                                      : SHOW_JUNK;
-        break;
-    default:
-        break;
+    if (needed) {
+        die(NULL, "--%s needs %s" SEE_HELP, option->name, needed);
     }
-}
-
-static void apply_flags(struct options *options, const bool *given)
-{
-    options->recursive =
-        given['r'] || options->action == ACTION_AUDIT || options->action == ACTION_UPDATE;
-    options->one_file_system = given['x'];
-    options->dereference = given['L'];
-    options->style.zero = given['z'];
-    options->sequential = given[OPTION_SEQUENTIAL];
-    options->progress = !given[OPTION_NO_PROGRESS] && options->verbosity > SHOW_NOTHING;
-    options->ignore_missing = given[OPTION_IGNORE_MISSING];
-    options->strict = given[OPTION_STRICT];
-    options->json = given[OPTION_JSON];
-    options->has_fsverity_parameters = given[OPTION_SALT] || given[OPTION_BLOCK_SIZE];
-}
-
-static bool suits(int option, enum action action)
-{
-    if (action == ACTION_LIST) {
-        return option == OPTION_LIST;
-    }
-    switch (option) {
-    case 'b':
-    case 'L':
-    case 'o':
-    case 'r':
-    case 't':
-    case 'x':
-    case OPTION_EXCLUDE:
-    case OPTION_EXCLUDE_FROM:
-    case OPTION_TAG:
-    case OPTION_UNTAGGED:
-        return action != ACTION_CHECK && action != ACTION_EXPECT;
-    case 'w':
-    case OPTION_JSON:
-    case OPTION_QUIET:
-    case OPTION_STATUS:
-    case OPTION_STRICT:
-        return action != ACTION_WRITE && action != ACTION_UPDATE;
-    case OPTION_IGNORE_MISSING:
-        return action == ACTION_CHECK;
-    case OPTION_ONLY:
-        return action != ACTION_WRITE && action != ACTION_EXPECT;
-    case 'z':
-    case OPTION_FILES0_FROM:
-        return action != ACTION_EXPECT;
-    default:
-        return true;
-    }
-}
-
-/* NULL, or the other option that this one needs in order to have any effect. */
-static const char *lacking(const struct options *options, int option)
-{
-    /* A list's lines, or a value from S3, may name their algorithm themselves. */
-    const bool has_list = options->action != ACTION_WRITE && options->action != ACTION_EXPECT;
-
-    switch (option) {
-    case 'L':
-    case 'x':
-        return options->recursive ? NULL : "--recursive";
-    case 'b':
-    case 't':
-    case OPTION_TAG:
-    case OPTION_UNTAGGED:
-        return options->action != ACTION_AUDIT || options->output ? NULL : "--output";
-    case OPTION_ACCEPT:
-        return options->action == ACTION_UPDATE ? NULL : "--update";
-    case OPTION_BLOCK_SIZE:
-    case OPTION_SALT:
-        return has_list || aeshash_is_fsverity(options->algorithm)
-                   ? NULL
-                   : "--algorithm fsverity-sha256 or fsverity-sha512";
-    case OPTION_PART_SIZE:
-        return options->action != ACTION_WRITE || is_s3(options->algorithm)
-                   ? NULL
-                   : "--algorithm s3-sha256 or s3-sha512";
-    default:
-        return NULL;
-    }
-}
-
-static void refuse_unsuited(const struct options *options, int option)
-{
-    if (!suits(option, options->action)) {
-        if (options->action == ACTION_WRITE) {
-            die(NULL, "--%s needs --check or --audit" SEE_HELP, long_name(option));
-        }
-        refuse_pair(option, action_options[options->action]);
-    }
-    if (lacking(options, option)) {
-        die(NULL, "--%s needs %s" SEE_HELP, long_name(option), lacking(options, option));
+    if (!(option->actions & action)) {
+        die(NULL, "--%s cannot be used with --%s" SEE_HELP, option->name, chosen);
     }
 }
 
 static void refuse_operands(const struct options *options)
 {
-    const bool takes_files = options->action == ACTION_WRITE || options->action == ACTION_EXPECT;
     const char *first = options->operands[0];
 
-    if (first && options->names_file) {
-        die(first, "no file can be named beside --files0-from");
-    }
-    if (first && options->action == ACTION_LIST) {
-        die(first, "no file can be named beside --list");
+    if (first && (options->names_file || options->action == ACTION_LIST)) {
+        die(first, "no file can be named beside --%s",
+            options->names_file ? "files0-from" : "list");
     }
     if (first && options->action == ACTION_EXPECT && options->operands[1]) {
         die(options->operands[1], "--expect checks only one file");
     }
 
     /* Standard input would be read in place of what the user meant. */
-    if (takes_files && !first && !options->names_file) {
-        if (options->directory && !options->recursive) {
-            die(NULL, "--directory needs %sa file" SEE_HELP,
-                options->action == ACTION_WRITE ? "--recursive, or " : "");
-        }
-        if (options->recursive && !options->directory) {
-            die(NULL, "--recursive needs a folder, or --directory" SEE_HELP);
-        }
+    if (!first && !options->names_file && !(options->action & LISTS) &&
+        options->recursive == !options->directory) {
+        die(NULL, "%s" SEE_HELP,
+            options->recursive                ? "--recursive needs a folder, or --directory"
+            : options->action == ACTION_WRITE ? "--directory needs --recursive, or a file"
+                                              : "--directory needs a file");
     }
 }
 
-static void refuse_conflicts(const struct options *options, const struct seen *seen)
+/* ---- The command line ---- */
+
+static int key_of(const struct known *option)
 {
-    for (const struct option *known = long_options; known->name; known++) {
-        if (seen->given[known->val]) {
-            refuse_unsuited(options, known->val);
+    return option->letter ? option->letter : UCHAR_MAX + 1 + (int)(option - known_options);
+}
+
+/* NULL at the end. getopt's own messages would print the argument unquoted. */
+static const struct known *next_option(int argc, char **argv, const struct option *long_options)
+{
+    const int key = getopt_long(argc, argv, ":a:bC:cj:Lo:rtwxz", long_options, NULL);
+    const bool is_wrong = key == '?' || key == ':';
+
+    for (const struct known *each = known_options; each < known_options + OPTION_COUNT; each++) {
+        if (is_wrong && key_of(each) == optopt) {
+            die(NULL, "--%s %s value" SEE_HELP, each->name, key == ':' ? "needs a" : "takes no");
+        }
+        if (key_of(each) == key) {
+            return each;
         }
     }
-    if (options->style.form == FORM_TAGGED && seen->text_after_tag) {
-        refuse_pair(OPTION_TAG, 't');
+    if (is_wrong) {
+        die(optopt ? (char[]){'-', (char)optopt, '\0'} : argv[optind - 1],
+            "unknown or ambiguous option" SEE_HELP);
     }
-    if (options->json && options->verbosity == SHOW_NOTHING) {
-        refuse_pair(OPTION_JSON, OPTION_STATUS);
+    return NULL;
+}
+
+/* Returns the name of the option that chose the action, or NULL. --help and --version end it. */
+static const char *read_options(struct options *options, struct given *given, int argc, char **argv)
+{
+    struct option long_options[OPTION_COUNT + 1] = {0};
+    const struct known *option;
+    const char *chosen = NULL;
+    int count = 0;
+
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        option = &known_options[i];
+        long_options[i] = (struct option){option->name, !!option->takes, NULL, key_of(option)};
     }
-    if (options->action != ACTION_WRITE && options->output && strcmp(options->output, "-") == 0) {
-        die(NULL, "--output needs a file with --%s", long_name(action_options[options->action]));
+    while (options->action < ACTION_HELP && (option = next_option(argc, argv, long_options))) {
+        struct given *typed = &given[option - known_options];
+
+        if (typed->place &&
+            (option->takes == ONE_VALUE ||
+             (option->takes == SAME_VALUE && strcasecmp(typed->value, optarg) != 0))) {
+            die(NULL, "--%s can be given only once", option->name);
+        }
+        typed->place = ++count;
+        typed->value = optarg;
+        if (option->takes == VALUES) {
+            PUSH(typed->values, optarg);
+        }
+        if (option->needs == CHOOSES && (!chosen || option->actions >= ACTION_HELP)) {
+            options->action = option->actions;
+            options->subject = optarg;
+            chosen = option->name;
+        }
     }
-    refuse_operands(options);
+    return chosen;
 }
 
 void options_parse(struct options *options, int argc, char **argv)
 {
-    const aeshash_algorithm *of_command = argc > 0 ? algorithm_of_command(argv[0]) : NULL;
-    struct seen seen = {0};
+    const aeshash_algorithm *of_command = algorithm_of_command(last_component(argc ? *argv : ""));
+    struct given given[OPTION_COUNT] = {0};
 
-    *options = (struct options){
-        .algorithm = of_command,
-        .named_for_algorithm = of_command != NULL,
-        .block_size = AESHASH_FSVERITY_DEFAULT_BLOCK,
-        .verbosity = SHOW_FILES,
-    };
-    for (int option; (option = getopt_long(argc, argv, short_options, long_options, NULL)) >= 0;) {
-        if (!long_name(option)) {
-            refuse_option(option, argv[optind - 1]);
-        }
-        refuse_repeat(&seen, option, optarg);
-        if (!apply_action(options, option) && !apply_value(options, option)) {
-            apply_choice(options, &seen, option);
-        }
-        if (options->action >= ACTION_HELP) {
-            return;
-        }
-        seen.given[option] = true;
-    }
+    *options = (struct options){.action = ACTION_WRITE, .algorithm = of_command};
+    options->parser.only_given = of_command != NULL;
+
+    const char *chosen = read_options(options, given, argc, argv);
     options->operands = argv + optind;
-    apply_flags(options, seen.given);
-    refuse_conflicts(options, &seen);
-    if (of_command && options->algorithm != of_command && options->action != ACTION_WRITE) {
+    if (options->action >= ACTION_HELP) {
+        print_text(options->action == ACTION_HELP ? usage : PROGRAM " " AESHASH_VERSION "\n");
+        console_exit(EXIT_SUCCESS);
+    }
+    parse_values(options, given);
+    parse_choices(options, given);
+    copy_plain_options(options, given);
+
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        if (given[i].place) {
+            refuse_if_idle(options, &known_options[i], chosen);
+        }
+    }
+    if (options->json && options->verbosity == SHOW_NOTHING) {
+        die(NULL, "--json cannot be used with --status" SEE_HELP);
+    }
+    if (chosen && options->output && !writes_to_file(options)) {
+        die(NULL, "--output needs a file with --%s", chosen);
+    }
+    refuse_operands(options);
+    if (chosen && of_command && options->algorithm != of_command) {
         die(argv[0], "under this name, only %s is checked; run " PROGRAM " by its own name",
             tag_of(of_command));
+    }
+    if (options->action == ACTION_LIST) {
+        list_algorithms();
+        console_exit(EXIT_SUCCESS);
     }
 }

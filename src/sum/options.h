@@ -2,48 +2,59 @@
 #ifndef AESHASH_SUM_OPTIONS_H
 #define AESHASH_SUM_OPTIONS_H
 
-#include "sum/format.h"
+#include "sum/format/format.h"
 
 enum action {
-    ACTION_WRITE,
-    ACTION_CHECK,
-    ACTION_EXPECT,
-    ACTION_AUDIT,
-    ACTION_UPDATE,
-    ACTION_LIST,
-    ACTION_HELP,
-    ACTION_VERSION
+    ACTION_WRITE = 1,
+    ACTION_CHECK = 2,
+    ACTION_EXPECT = 4,
+    ACTION_AUDIT = 8,
+    ACTION_UPDATE = 16,
+    ACTION_LIST = 32,
+    ACTION_HELP = 64,
+    ACTION_VERSION = 128
 };
 
 /* Each level shows all that the one before it does. */
 enum verbosity { SHOW_NOTHING, SHOW_FAILURES, SHOW_FILES, SHOW_JUNK };
+
+/* Which lines fail a check: none, those that cannot be read, or foreign ones too. */
+enum strictness { FAIL_NO_LINE, FAIL_JUNK, FAIL_IMPROPER };
+
+typedef ARRAY(const char *) text_array;
 
 struct options {
     enum action action;
     const char *subject; /* the digest of --expect, or the list of --audit or --update */
 
     const aeshash_algorithm *algorithm; /* NULL unless -a or the command's name gives one */
-    bool named_for_algorithm;           /* the command's name does, and then allows no other */
     bool has_fsverity_parameters;       /* --salt or --block-size was given */
     size_t block_size, salt_size;
     uint8_t salt[AESHASH_FSVERITY_MAX_SALT];
-    uint64_t part_size; /* 0 unless --part-size gives one */
+    size_array part_sizes;
+    uint64_t part_size; /* the first of those, which new lines get; or 0 */
 
     char **operands; /* ends in NULL */
     const char *names_file, *directory, *output;
-    bool recursive, one_file_system, dereference;
+    text_array only, accept, patterns, pattern_files;
+    bool recursive, one_file_system, dereference, force, dry_run;
 
     int threads; /* 0 for one on each CPU */
     bool sequential, progress;
 
-    struct line_style style; /* its form is FORM_NONE unless an option gives one */
+    struct line_parser parser; /* as it starts on each list */
+    struct line_style style;
     enum verbosity verbosity;
-    bool ignore_missing, strict, json;
+    enum strictness strictness;
+    bool ignore_missing, json;
 };
 
-extern const char usage[], version[];
-
-/* Exits with a message if the command line is wrong. Patterns go to exclude.h, paths to scope.h. */
+/* Exits with a message if the command line is wrong, and after --help, --version or --list. */
 void options_parse(struct options *options, int argc, char **argv);
+
+static inline bool writes_to_file(const struct options *options)
+{
+    return options->output && strcmp(options->output, "-") != 0;
+}
 
 #endif

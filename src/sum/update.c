@@ -1,98 +1,164 @@
-/* --update: adds the files that a list lacks, and renews only the lines that --accept names. */
+/* --update: adds the files that a list lacks, and changes only the lines that --accept names. */
 #include "sum/actions.h"
-#include "sum/belong.h"
-#include "sum/merge.h"
-#include "sum/names.h"
-#include "sum/output.h"
-#include "sum/scope.h"
 
-static struct survey *survey;
-static uintmax_t added, rewritten, dropped;
-
-/* Only a walk that reached its end shows that a file is gone. */
-static bool walked_all;
-
-static void add_line(const struct item *item, const struct checksum *checksum, const char *name)
+/* A line that was misread may be a file's, which would then be added with whatever it now holds. */
+static const char *why_unfit(const struct comparison *comparison)
 {
-    if (item->state == FOUND_NEW) {
-        merge_add_new(list_style(&survey->list, checksum->method), checksum, name);
-        added++;
+    const struct list *list = &comparison->source.list;
+    const struct table *table = &comparison->table;
+    bool has_fsverity = aeshash_is_fsverity(comparison->method.algorithm);
+
+    for (size_t i = 0; i < table->algorithms.count; i++) {
+        has_fsverity |= aeshash_is_fsverity(table->algorithms.items[i]);
+    }
+    if (comparison->options->has_fsverity_parameters && !has_fsverity) {
+        return "--salt and --block-size are for fs-verity, and no line would be";
+    }
+    if (list->improper > 0 || list->has_remark) {
+        return "not every line was understood";
+    }
+    if (list->parser.columns > 0) {
+        return "hashdeep's other columns cannot be filled; convert the list with --audit LIST "
+               "--output NEW";
+    }
+    if (list->parser.zero && list->records.unterminated) {
+        return "it does not end in a zero byte, so --zero does not suit it";
+    }
+
+    /* A list whose lines end in carriage returns passes for one long name. */
+    const struct row *last = row_at(table, (uint32_t)table->rows.count);
+    return list->records.unterminated && last && strchr(name_of(last), '\r') ? lone_return : NULL;
+}
+
+/*
+ * Only a whole comparison shows that a file is gone, or where it went. A file that was not read may
+ * show that a folder has moved, so a new file with a gone one's last component must then wait.
+ */
+static void choose_edits(struct comparison *comparison)
+{
+    struct totals *totals = &comparison->run->totals;
+    struct table gone = {0};
+
+    EACH_ROW (row, &comparison->table) { /* The listed rows come first. */
+        if (row->is_gone && !comparison->is_whole) {
+            table_add_name(&gone, last_component(name_of(row)));
+        } else if (row->verdict == VERDICT_NEW && !row->partner) {
+            const bool waits =
+                comparison->lacks_digests || table_find(&gone, last_component(name_of(row)));
+
+            row->edit = waits ? EDIT_NONE : EDIT_ADD;
+            totals->deferred += waits;
+        } else if (row->verdict == VERDICT_CHANGED && !comparison->is_interrupted) {
+            row->edit = EDIT_REWRITE;
+        } else if (row->is_listed && (row->partner || row->verdict == VERDICT_MISSING) &&
+                   is_accepted(comparison->scope, name_of(row))) {
+            row->edit = row->partner ? EDIT_RENAME : EDIT_DROP;
+        }
+        totals->unreadable += row->verdict == VERDICT_UNREADABLE;
+        totals->left_out += row->verdict == VERDICT_LEFT_OUT && !row->partner;
+    }
+    table_free(&gone);
+}
+
+/* The path that accepts a move is the folder that the file has left, or else the file itself. */
+static void advise_accepting(const char *from, const char *to, uintmax_t count)
+{
+    struct string path = {0}, room = {0};
+    size_t length;
+
+    folders_of_move(from, to, &length, &(size_t){0});
+    append_bytes(&path, from, length > 1 && from[length] ? length - 1 : strlen(from));
+    complain(to, "%s%ju moved file%s, which got no line; rename the old with --accept %s",
+             count > 1 ? "the first of " : "", count, plural(count), quoted(&room, path.bytes));
+    free(path.bytes);
+    free(room.bytes);
+}
+
+/* Reports what the edits leave undone: hidden files, damage, and moves that are not accepted. */
+static void report_remaining(struct comparison *comparison)
+{
+    const struct table *table = &comparison->table;
+    struct run *run = comparison->run;
+    const struct row *example = NULL;
+
+    EACH_ROW (row, table) {
+        const struct row *to = row->is_listed ? row_at(table, row->partner) : NULL;
+
+        if (row->verdict == VERDICT_HIDDEN && is_accepted(comparison->scope, name_of(row))) {
+            complain(name_of(row), KEEPS_HIDDEN_LINE);
+        } else if (to && !to->is_matched) {
+            run->totals.changed++;
+            report_verdict(run, SHOW_FAILURES, name_of(to),
+                           row->doubt == DOUBT_PART_SIZE ? "UNVERIFIED" : "CHANGED", name_of(row));
+        } else if (to && row->edit != EDIT_RENAME &&
+                   (run->options->json || run->options->dry_run)) {
+            report_verdict(run, SHOW_FAILURES, name_of(to), "MOVED", name_of(row));
+        }
+        if (to && row->edit != EDIT_RENAME && run->totals.moved++ == 0) {
+            example = row;
+        }
+    }
+    if (example && comparison->is_whole) {
+        advise_accepting(name_of(example), name_of(row_at(table, example->partner)),
+                         run->totals.moved);
     }
 }
 
-static bool keeps(const struct line *entry, const char *plain)
+static void summarise(const struct run *run)
 {
-    const struct item *item = catalog_add(&survey->files, plain, entry->checksum.method);
-    const struct checksum present = catalog_get(&survey->files, item);
+    const struct totals *of = &run->totals;
+    char more[128] = "";
 
-    if (item->state == FOUND_MISSING && walked_all) {
-        print_verdict(false, entry->name, "DROPPED", NULL);
-        dropped++;
-        return false;
+    if (run->options->accept.count > 0) {
+        snprintf(more, sizeof more, ", rewrote %ju line%s, dropped %ju, renamed %ju", of->rewritten,
+                 plural(of->rewritten), of->dropped, of->renamed);
     }
-    if (item->was_read && !checksum_matches(&entry->checksum, &present)) {
-        output_entry(list_style(&survey->list, present.method), &present, entry->name);
-        print_verdict(false, entry->name, "REWRITTEN", NULL);
-        rewritten++;
-        return false;
+    if (!run->options->json && shows(run, SHOW_FILES)) {
+        complain(NULL, "%sadded %ju file%s%s", run->options->dry_run ? "dry run: " : "", of->added,
+                 plural(of->added), more);
     }
-    return true;
-}
-
-static void refuse_if(const char *problem)
-{
-    if (problem) {
-        run_finish();
-        die(survey->list.name, "not updated: %s", problem);
+    if (of->deferred > 0) {
+        complain(NULL, "%ju new file%s may have moved, and must wait for a whole update",
+                 of->deferred, plural(of->deferred));
     }
 }
 
-static void summarise(bool finished)
+void update_list(struct scope *scope)
 {
-    if (has_accept()) {
-        complain(NULL, "added %ju file%s, rewrote %ju line%s, dropped %ju", added, plural(added),
-                 rewritten, plural(rewritten), dropped);
-    } else {
-        complain(NULL, "added %ju file%s", added, plural(added));
-    }
-    if (!finished) {
-        complain(survey->list.name, "%s; what was finished is kept, so run the update again",
-                 run_is_interrupted() ? "interrupted" : "incomplete, because of the errors above");
-    }
-}
+    struct run *run = scope->run;
+    const struct options *options = run->options;
+    struct comparison comparison;
 
-bool update_list(const struct options *options)
-{
     if (!options->output && names_standard_input(options->subject)) {
         die(NULL, "--update needs --output to take its list from standard input");
     }
-    survey = survey_start(options, options->output ? options->output : options->subject);
-    refuse_if(why_unfit_to_extend());
-    refuse_if(why_foreign(survey, options));
-    warn_of_algorithm(survey->method.algorithm);
-    if (options->part_size && !is_s3(survey->method.algorithm) && !has_accept()) {
-        complain(NULL, "WARNING: --part-size is for S3's algorithms, and new lines are of another");
+    comparison_start(&comparison, scope, options->output ? options->output : options->subject);
+    if (why_unfit(&comparison)) {
+        die(comparison.source.name, "not updated: %s", why_unfit(&comparison));
     }
 
+    /* Unless a move may be accepted, the wrong tree is refused before its files are read. */
+    const bool has_match = options->force || finds_match(&comparison);
+    require_match(&comparison, has_match || options->accept.count > 0);
     run_catch_signals();
-    survey_walk(use_accepted, add_line);
-
-    bool finished = run_finish();
-    walked_all = finished || !run_is_interrupted();
-    if (walked_all && (has_accept() || has_only())) {
-        finished &= survey_explain_missing() == 0;
-        finished &= all_paths_were_used();
+    compare(&comparison);
+    choose_edits(&comparison);
+    report_remaining(&comparison);
+    if (!options->force) {
+        require_match(&comparison, has_match);
+        require_half(&comparison);
     }
-    mention_left_out(options);
-    if (added > 0 || has_accept() || !survey->in_place) {
-        merge_finish(&survey->list, NEW_LINES_LAST, has_accept() ? keeps : NULL);
-    }
+    mention_left_out(run);
+    run_warn_of_unused_options(run);
 
     /* A part of the work is worth keeping, but not in place of another list. */
-    const bool may_write = finished || survey->in_place || output_old() < 0;
-    if ((added + rewritten + dropped > 0 || !survey->in_place) && !output_close(may_write)) {
-        return false;
+    const bool is_finished = !run->failed && !comparison.is_interrupted;
+    if (write_edited_list(&comparison, is_finished || comparison.in_place || !scope->target)) {
+        summarise(run);
+        if (!is_finished) {
+            report_error(run, comparison.source.name, "%s; what is done is kept; run it again",
+                         comparison.is_interrupted ? "interrupted" : "incomplete");
+        }
     }
-    summarise(finished);
-    return finished;
+    run_exit(run);
 }

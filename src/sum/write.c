@@ -1,114 +1,92 @@
 /* Writes the list of the files that are named, and with --recursive of those beneath folders. */
 #include "sum/actions.h"
-#include "sum/list.h"
-#include "sum/names.h"
-#include "sum/output.h"
-#include "sum/place.h"
-#include "sum/progress.h"
-#include "sum/scope.h"
 
-static const struct options *options;
-static struct method method;
-static struct line_style style;
+struct writing {
+    struct run *run;
+    struct scope *scope;
+    struct output output;
+    struct method method;
+    struct line_style style;
+    struct string room;
+};
 
-static void report_file(const struct files_report *report)
+static void take_result(const struct note *note, const struct result *result)
 {
-    if (!report->error) {
-        const struct checksum checksum = checksum_of(report);
+    struct writing *writing = note->user;
+    const struct options *options = writing->run->options;
 
-        output_entry(style, &checksum, report->name);
-    } else if (!is_left_out(report)) {
-        run_fail(report->name, report->error);
-    }
-}
-
-/* When the command that finds the names fails, xargs runs this one with no operand and no input. */
-static void report_unnamed_input(const struct files_report *report)
-{
-    if (!report->error && report->size == 0 && options->output &&
-        !names_standard_input(options->output)) {
-        run_fail(NULL, ERROR_NO_INPUT);
+    if (result->error) {
+        report_file_error(writing->run, result);
+    } else if (result->size == 0 && writing->output.text && !*options->operands &&
+               !options->names_file && !options->recursive) {
+        /* When the command that finds the names fails, xargs runs this one so. */
+        report_error(
+            writing->run, NULL,
+            "no file was named, and standard input is empty; name it as - if that is meant");
     } else {
-        report_file(report);
+        output_entry(&writing->output, writing->style, result->checksum, result->name);
     }
 }
 
-static void add_file(const char *name, const struct files_entry *entry)
+/* `entry` is NULL for an operand. */
+static void add_file(void *user, const char *name, const struct files_entry *entry)
 {
-    const struct note note = {name ? report_file : report_unnamed_input};
+    struct writing *writing = user;
+    const struct note note = {take_result, writing, sizeof note};
 
-    run_add_file(name ? name : "-", entry, method, &note, sizeof note);
-}
-
-static void add_found(const char *name, const struct files_entry *entry)
-{
-    if (entry->kind == FILES_FILE && !is_excused(name)) {
-        add_file(name, entry);
+    if (!entry || !excuse_file(writing->scope, name)) {
+        run_add_file(writing->run, name, entry, writing->method, &note);
     }
 }
 
-static bool names_folder(const char *name)
+static void add_operand(void *user, const char *name)
 {
+    struct writing *writing = user;
+    struct scope *scope = writing->scope;
+    struct run *run = writing->run;
+    const struct options *options = run->options;
+    const char *plain = name ? plain_name(&writing->room, name) : "";
     struct stat status;
 
-    return fstatat(run_base(), name, &status, 0) == 0 && S_ISDIR(status.st_mode);
-}
-
-static void add_operand(const char *name)
-{
-    if (!name && options->recursive) {
-        for_each_beneath(options, NULL, add_found);
-    } else if (!name || names_standard_input(name)) {
+    if (name ? names_standard_input(name) : !options->recursive) {
         /* Standard input is read within the call, which is too late to say that it was the last. */
-        if (!options->names_file && (!name || !options->operands[1])) {
-            progress_expect_no_more();
+        run->progress.total_is_final = !options->names_file && (!name || !options->operands[1]);
+        add_file(writing, "-", NULL);
+    } else if (name && leaves_base(&run->base, name)) {
+        run_fail_in_order(run, name, ERROR_OUTSIDE);
+    } else if (!name ||
+               (options->recursive && fstatat(run->base.descriptor, name, &status, 0) == 0 &&
+                S_ISDIR(status.st_mode))) {
+        if (scope->target) {
+            scope_add_folder(scope, name ? name : "");
         }
-        add_file(name, NULL);
-    } else if (leaves_base(name)) {
-        run_add_failure(name, ERROR_OUTSIDE);
-    } else if (options->recursive && names_folder(name)) {
-        for_each_beneath(options, name, add_found);
-    } else if (!is_excluded_operand(name, false) && !is_output_file(name)) {
-        add_file(name, NULL);
+        find_files(scope, name ? name : "", add_file, writing);
+    } else if (is_in_scope(scope, plain, origin_of(scope, name), false) &&
+               !is_entry_at(&run->base, name, scope->target)) {
+        add_file(writing, name, NULL);
     }
 }
 
-/* A link to a disk that is not mounted dangles, and the old list may be all that shows it. */
-static bool loses_linked_files(void)
+void write_list(struct scope *scope)
 {
-    static struct string room;
-    struct list old;
-    bool loses = false;
+    struct run *run = scope->run;
+    const struct options *options = run->options;
+    struct writing writing = {.run = run, .scope = scope, .style = options->style};
+    struct output *output = &writing.output;
 
-    if (!options->dereference || left_out.links == 0 || output_old() < 0) {
-        return false;
+    writing.method = method_of_new_lines(options, &(struct checksum){0});
+    if (writing.style.form == FORM_NONE) {
+        writing.style.form = goes_untagged(writing.method.algorithm) ? FORM_MARKED : FORM_TAGGED;
     }
-    list_rewind(&old, options, NULL, output_old());
-    for (struct line line; !loses && list_next(&old, &line);) {
-        loses = line.kind == LINE_ENTRY && is_behind_dangling(plain_name(&room, line.name));
-        if (loses) {
-            complain(line.name, "listed, but now behind a dangling link; mount its disk, or remove "
-                                "or --exclude the link");
-        }
+    output_open(output, scope, writes_to_file(options) ? options->output : NULL);
+    if (scope->target && !options->force && output->old_parser.zero == options->parser.zero) {
+        output_copy(output, output->target.descriptor, "#"); /* The comments go to the top. */
     }
-    list_close(&old);
-    return loses;
-}
-
-bool write_list(const struct options *given)
-{
-    options = given;
-    method.algorithm = options->algorithm ? options->algorithm : default_algorithm();
-    method.part_size = options->part_size;
-    style = options->style;
-    if (style.form == FORM_NONE) {
-        style.form = goes_untagged(method.algorithm) ? FORM_MARKED : FORM_TAGGED;
+    for_each_operand(run, add_operand, &writing);
+    run_end(run);
+    mention_left_out(run);
+    if (output->text) {
+        output_commit(output, !run->failed);
     }
-    warn_of_algorithm(method.algorithm);
-    output_open(options, options->output, NULL);
-    for_each_operand(options, add_operand);
-
-    const bool complete = run_finish() && !loses_linked_files();
-    mention_left_out(options);
-    return output_close(complete);
+    run_exit(run);
 }

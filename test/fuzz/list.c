@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "fuzz/target.h"
-#include "sum/format.h"
+#include "sum/format/format.h"
 
 static bool contains(const struct string *whole, const char *text,
                      int (*compare)(const char *, const char *, size_t))

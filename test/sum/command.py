@@ -29,6 +29,13 @@ def line(content, name):
     return sha256(content) + b"  " + os.fsencode(name) + b"\n"
 
 
+def on_share(**faults):
+    """The environment in which renaming behaves as share.c says."""
+    settings = {"SHARE_" + name: str(calls) for name, calls in faults.items()}
+    sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+    return {"LD_PRELOAD": BUILD / "test/sum/share.so", "ASAN_OPTIONS": sanitizer, **settings}
+
+
 def figure(process, file, name):
     return int(re.search(rf"{name}:\s*(\d+)", Path(f"/proc/{process.pid}/{file}").read_text())[1])
 

@@ -1,6 +1,17 @@
 sum_env = test_env
 sum_env.set('PYTHONPATH', meson.current_source_dir() / '..' / 'cli')
 
+share = []
+if host_machine.system() == 'linux'
+  share = shared_module(
+    'share',
+    'share.c',
+    name_prefix: '',
+    c_args: '-D_GNU_SOURCE',
+    override_options: ['b_sanitize=none', 'b_coverage=false'],
+  )
+endif
+
 foreach name : [
   'archives',
   'audit',
@@ -12,6 +23,7 @@ foreach name : [
   'options',
   'output',
   'parts',
+  'rules',
   'trees',
   'update',
 ]
@@ -21,7 +33,7 @@ foreach name : [
     args: ['-B', files(f'test_@name@.py')],
     suite: ['cli', 'sum'],
     env: sum_env,
-    depends: aeshashsum,
+    depends: [aeshashsum, share],
     timeout: test_timeout,
   )
 endforeach

@@ -1,13 +1,16 @@
 """The digests of parts, against boto3 with moto, and rclone. scripts/test services runs this."""
 
+import contextlib
+import io
 import logging
 import os
-import sys
+import runpy
 import unittest
 from unittest import mock
 
 import boto3
 from boto3.s3.transfer import TransferConfig
+from botocore.exceptions import ClientError
 from command import MIB, TreeTest
 from moto.server import ThreadedMotoServer
 from support import ROOT
@@ -48,6 +51,39 @@ class BucketTest(TreeTest):
         answer["Body"].close()
         return answer
 
+    def list_bucket(self):
+        """Runs the example on this test's client, and returns its exit status."""
+        main = runpy.run_path(ROOT / "examples" / "bucket_list.py")["main"]
+        with (
+            mock.patch("boto3.client", return_value=self.s3),
+            contextlib.redirect_stdout(io.StringIO()) as output,
+            contextlib.redirect_stderr(io.StringIO()),
+        ):
+            status = main(self.bucket, "copy")
+        self.write("list", output.getvalue())
+        return status
+
+    def test_no_object_is_left_out(self):
+        def head_object(**request):
+            if request["Key"] == "copy/a":
+                raise ClientError({"Error": {"Code": "403"}}, "HeadObject")
+            return head(**request)
+
+        for name, checksum in ("a", "SHA256"), ("b", "CRC32"), ("c", "SHA256"):
+            self.upload(name, 10, checksum=checksum)
+        head, self.s3.head_object = self.s3.head_object, head_object
+        self.assertEqual(self.list_bucket(), 1)
+        self.assertRegex(self.listed(), rb"^UNKNOWN \(a.*403\nUNKNOWN \(b.*\nSHA256 \(c\) = ")
+        for name in "a", "b":
+            (self.folder / "top" / name).unlink()
+        self.assertEqual((self.audit()[0], self.attempt("-Ctop", "-c", "list")[0]), (1, 1))
+
+    def test_a_checksum_of_the_full_object(self):
+        head = self.upload("a", 10)
+        head |= {"ETag": '"0123-2"', "ChecksumType": "FULL_OBJECT"}
+        self.s3.head_object = lambda **_: head
+        self.assertEqual((self.list_bucket(), self.audit()[0]), (0, 0))
+
     def test_a_folder_against_its_bucket(self):
         for name, length, part_size in [
             ("empty", 0, None),
@@ -57,12 +93,13 @@ class BucketTest(TreeTest):
             ("console", 18 * MIB, 17_179_870),
             ("minio", 18 * MIB, 16 * MIB),
             ("rclone", 9 * MIB, 5 * MIB),
+            ("unusual", 9 * MIB, 7 * MIB),
         ]:
             self.upload(name, length, part_size)
-        script = ROOT / "examples" / "bucket_list.py"
-        self.write("list", self.output_of(sys.executable, script, self.bucket, "copy/"))
-        self.assertRegex(self.listed(), rb"=-1  one part\n")
-        self.assertEqual(self.sum("-C", "top", "-c", "--strict", "list").count(b": OK\n"), 7)
+        self.s3.put_object(Bucket=self.bucket, Key="copy-old/other", Body=b"")
+        self.assertEqual(self.list_bucket(), 0)
+        self.assertRegex(self.listed(), rb"S3-SHA256-7340032 \(unusual\) = .*=-2\n")
+        self.assertEqual(self.sum("-C", "top", "-c", "--strict", "list").count(b": OK\n"), 8)
         self.assertEqual(self.audit()[:2], (0, b""))
         with open(self.folder / "top/console", "r+b") as file:
             file.write(b"rot")

@@ -123,7 +123,7 @@ class NothingIsLost(ArchiveTest):
         self.assertEqual(self.listed("M"), self.good)
 
     def test_an_update_from_the_wrong_folder(self):
-        self.assert_refused(b"are not here", "--update", "L", "t")
+        self.assert_refused(b"no listed file matches", "--update", "L", "t")
 
     def test_an_update_without_the_salt(self):
         self.relist("-a", "fsverity-sha256", "--salt", "ab")

@@ -110,7 +110,7 @@ class AuditTest(TreeTest):
         (self.folder / "top/c").rename(self.folder / "top/d")
         os.link(self.folder / "list", self.folder / "hard")
         for name in "list", "./link", "hard":
-            self.assertIn(b"a line would change or go", self.audit("-o", name)[2])
+            self.assertIn(b"the line of c would go", self.audit("-o", name)[2])
         with open(self.folder / "list", "rb") as given:
             self.attempt("-C", "top", "--audit", "-", "-o", "list", stdin=given)
         self.assertEqual(self.listed(), first + line(b"2", "b") + last)

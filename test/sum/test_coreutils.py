@@ -18,6 +18,7 @@ CHECKING = [["-w"], ["--quiet"], ["--status"], ["--strict"], ["--ignore-missing"
 class CoreutilsTest(SumTest):
     def compare(self, *arguments, given=b"", bits=256):
         ours = ["-j", self.random.choice([1, 2, 5]), "-a", f"sha{bits}"]
+        ours += ["--no-strict"] * any(each in ("-c", "--ch") for each in arguments)
         expected = self.finish(self.start(f"sha{bits}sum", *arguments), given)
         self.assertEqual(self.attempt(*ours, *arguments, given=given)[:2], expected[:2], arguments)
         return expected[1]
@@ -104,7 +105,8 @@ class CoreutilsTest(SumTest):
         self.write("list", listed + b"junk\n" + line(b"", "no file") + line(b"", names[0]))
         for arguments in [*names, "none", *names], ["-cw", "list", "list"]:
             theirs = self.finish(self.start("sha256sum", *arguments, stderr=subprocess.STDOUT))[1]
-            ours = self.attempt(*arguments, stderr=subprocess.STDOUT)[1]
+            lenient = ["--no-strict"] * ("-cw" in arguments)
+            ours = self.attempt(*lenient, *arguments, stderr=subprocess.STDOUT)[1]
             self.assertEqual(ours, theirs.replace(b"sha256sum:", b"aeshashsum:"))
 
 

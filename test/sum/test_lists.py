@@ -110,7 +110,9 @@ class ListTest(SumTest):
 
     def test_json(self):
         listed = line(ONE, "a") + line(ONE, "b") + line(ONE, "c") + b"junk\n"
-        status, output, _ = self.attempt("-c", "--json", "--ignore-missing", given=listed)
+        status, output, _ = self.attempt(
+            "-c", "--json", "--ignore-missing", "--no-strict", given=listed
+        )
         totals = {"ok": 1, "failed": 1, "unreadable": 0, "left_out": 1, "improperly_formatted": 1}
         expected = [
             {"name": "a", "verdict": "OK", "from": None},
@@ -158,7 +160,7 @@ class ListTest(SumTest):
             (b"-----BEGIN PGP SIGNED MESSAGE-----\n" + good, 0, b"signature was not verified"),
             ((b"sha256:" + sha256(ONE) + b" a\n") * 2, 1, b"read as fs-verity"),
             (line(ONE, "sub\\a"), 1, b"a backslash parts folders only on Windows"),
-            (good + b" \t\n", 0, b"only blanks"),
+            (good + b" \t\n", 0, b"starts with a blank"),
             (line(ONE, "a%0Ab"), 1, b"percent-encoded"),
             (b"%%%% size,md5,filename\n4,%s,a\n".replace(b"%s", hex_of("md5", ONE)), 1, b"column"),
             (line(ONE, "é"), 1, b"decomposed"),
@@ -167,7 +169,7 @@ class ListTest(SumTest):
             (good.replace(b"\n", b"\r") * 2, 1, b"carriage return"),
             ((tagged + b"\r") * 2, 1, b"carriage return"),
         ]:
-            actual, _, messages = self.attempt("-c", given=listed)
+            actual, _, messages = self.attempt("-c", "--no-strict", given=listed)
             self.assertEqual((actual, messages.count(cause)), (status, 1), (listed, messages))
 
     def test_backslashes_are_not_passed_over_in_silence(self):

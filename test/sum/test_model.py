@@ -1,183 +1,193 @@
-"""Audits, updates and rewrites of random trees, against a model and two invariants.
+"""Random sequences of changes to a tree and of commands, slips included, against model.py."""
 
-1. Exit 0 from an audit implies that every listed file that was not left out is intact.
-2. No run loses a digest unless it was asked to.
-"""
-
-import dataclasses
-import fnmatch
+import collections
 import json
 import os
+import shutil
 import unittest
 
-from command import ROUNDS, TreeTest, line
+import model
+from command import ROUNDS, TreeTest, line, on_share, sha256
 
-FOLDERS = ["", "", "d/", "d.d/", "d/d/", "d/e/", ".h/"]
+FOLDERS = ["", "d/", "d.d/", "d/d/", "d/e/", ".h/", "p/"]
 PATTERNS = ["*", "d", "d/", "*/", ".*", "a*", "*1", "d/e"]
-PATHS = [".", "d", "d/d", "d.d", "a0"]
-LINKS = "hard link to the list", "../list", "../nowhere", "../elsewhere"
-ELSEWHERE = b"u"  # the content of that file
+PATHS = [".", ".", "d", "d/d", "d.d", "p", "m0", "m1"]
+STEPS = 25
 
 
-def is_beneath(name, paths):
-    return any(path in (".", name) or name.startswith(path + "/") for path in paths)
+class SequenceTest(TreeTest):
+    def setUp(self):
+        super().setUp()
+        self.contents = {}  # of each digest
+        self.seen = collections.Counter()
 
+    def chance(self, share):
+        return self.random.random() < share
 
-def is_excluded(name, pattern):
-    parts = name.split("/")[: -1 if pattern.endswith("/") else None]
-    runs = ["/".join(parts[i:j]) for j in range(len(parts) + 1) for i in range(j)]
-    return any(fnmatch.fnmatchcase(run, pattern.rstrip("/")) for run in runs)
-
-
-@dataclasses.dataclass
-class Scope:
-    patterns: list
-    only: list
-    follow: bool
-
-    def options(self):
-        patterns = [f"--exclude={pattern}" for pattern in self.patterns]
-        return [*patterns, *[f"--only={path}" for path in self.only], *["-L"] * self.follow]
-
-    def has(self, name):
-        excluded = any(is_excluded(name, pattern) for pattern in self.patterns)
-        return not excluded and is_beneath(name, self.only or ["."])
-
-
-def moves(missing, new):
-    """The old name of each new file that has one. Each tree is a dictionary of contents."""
-    pairs = []
-    for old in missing:
-        for name in new:
-            shared = os.path.commonprefix([f"/{old}"[::-1], f"/{name}"[::-1]])
-            if missing[old] == new[name] and (new[name] or "/" in shared):
-                pairs.append((-len(shared), old, name))
-    origins = {}
-    for _, old, name in sorted(pairs):
-        if name not in origins and old not in origins.values():
-            origins[name] = old
-    return origins
-
-
-def differences(listed, present):
-    missing = {name: content for name, content in listed.items() if name not in present}
-    new = {name: content for name, content in present.items() if name not in listed}
-    origins = moves(missing, new)
-    found = [(name, "MOVED" if name in origins else "NEW", origins.get(name)) for name in new]
-    found += [(name, "MISSING", None) for name in missing.keys() - origins.values()]
-    found += [(n, "CHANGED", None) for n in listed if present.get(n, listed[n]) != listed[n]]
-    return sorted(found)
-
-
-def lines_of(tree):
-    return {line(content, name) for name, content in tree.items()}
-
-
-class ModelTest(TreeTest):
     def some(self, choices, *counts):
-        return self.random.sample(choices, self.random.choice(counts))
+        return self.random.sample(choices, min(len(choices), self.random.choice(counts)))
 
-    def random_files(self, count):
-        """Few contents, so that many files are alike."""
+    def fill(self, path):
+        """Half of the files are alike."""
+        alike = self.random.choice([b"", b"u", b"v"])
+        content = alike if self.chance(0.5) else self.random.randbytes(4)
+        self.contents[sha256(content)] = content
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+
+    def add_files(self, top, count):
         choice = self.random.choice
-        contents = [b"", b"u", b"v", b"w", b"x"]
-        return {
-            choice(FOLDERS) + choice("ab é") + choice("012"): choice(contents) for _ in range(count)
-        }
+        for _ in range(count):
+            path = self.folder / top / (choice(FOLDERS) + choice("ab é") + choice("012"))
+            if not any(each.is_symlink() for each in [path, *path.parents]):
+                self.fill(path)
 
-    def prepare(self):
-        """Plants a tree that has strayed from its list. Returns that, the files and the scope."""
-        listed = self.random_files(self.random.choice([0, 1, 3, 10, 25, 25]))
-        lines = sorted(lines_of(listed)) + [b"# a comment\n"]
-        text = b"".join(self.random.sample(lines, len(lines)))
-        self.write("list", text)
-        self.write("elsewhere", ELSEWHERE)
+    def survey(self, top, follow):
+        """The files that a walk finds, and the links at which it stops."""
+        files, links = {}, []
+        for folder, folders, names in os.walk(self.folder / top, followlinks=follow):
+            for path in (self.folder / folder / name for name in folders + names):
+                name = str(path.relative_to(self.folder / top))
+                if path.is_symlink() and not (follow and path.exists()):
+                    links.append(name)
+                elif path.is_file():
+                    files[name] = path.read_bytes()
+        return files, links
 
-        kept = self.random.choice([1, 1, 1, 0.9, 0.5, 0])
-        present = {name: content for name, content in listed.items() if self.random.random() < kept}
-        present |= self.random_files(self.random.choice([0, 0, 0, 1, 10]))
-        self.plant(present)
-        scope = Scope(self.some(PATTERNS, 0, 0, 1, 2), self.some(PATHS, 0, 0, 1, 2), False)
-        scope.follow = self.random.random() < 0.3
-        for name in self.some([*sorted(listed), "link"], 0, 0, 1):
-            path, target = self.write("top/" + name, ""), self.random.choice(LINKS)
-            path.unlink()
-            present.pop(name, None)
-            if target == LINKS[0]:
-                os.link(self.folder / "list", path)
-                present[name] = text
-            else:
-                path.symlink_to("../" * name.count("/") + target)
-                if scope.follow and target != "../nowhere":
-                    present[name] = text if target == "../list" else ELSEWHERE
-        return listed, present, scope
+    def change_tree(self):
+        top, disk = self.folder / "top", self.folder / "disk"
+        names = sorted(self.survey("top", False)[0])
+        if not names or self.chance(0.2):
+            return self.add_files("top", self.random.choice([1, 4]))
+        file = top / self.random.choice(names)
+        path = file if file.parent == top or self.chance(0.3) else file.parent
+        target = top / self.random.choice(["m0", "m1", "m0/m1", "p/q", "m1/" + path.name])
+        is_free = not os.path.lexists(target) and not any(
+            each.is_symlink() or each.is_file() or each == path for each in target.parents
+        )
+        kind = self.random.choice(["rot", "delete", "move", "move", "copy", "link", "unmount"])
+        if kind == "rot":
+            self.fill(file)
+        elif kind == "delete":
+            file.unlink()
+        elif kind == "move" and is_free:
+            os.renames(path, target)
+            top.mkdir(exist_ok=True)
+            if target.is_dir() and self.chance(0.6):
+                self.fill(target / file.name)
+        elif kind == "copy" and is_free and path.is_dir():
+            shutil.copytree(path, target, symlinks=True)
+        elif kind == "link":
+            disk.mkdir(exist_ok=True)
+            path.symlink_to(path.rename(disk / self.random.randbytes(8).hex()))
+        elif kind == "unmount":
+            shutil.rmtree(disk, ignore_errors=True)
+        return None
 
-    def lines(self, name="list"):
-        lines = set(self.listed(name).splitlines(keepends=True))
-        self.assertIn(b"# a comment\n", lines)
-        return lines - {b"# a comment\n"}
+    def read_list(self, name="list"):
+        """Rule 5: a list that is set aside is the list."""
+        paths = [self.folder / name, self.folder / f".aeshashsum-old-{name}"]
+        lines = next(path for path in paths if path.exists()).read_bytes().splitlines()
+        entries = [(text[66:].decode(), self.contents[text[:64]]) for text in lines]
+        self.assertEqual(len(dict(entries)), len(entries))
+        return dict(entries)
 
-    def test_audits(self):
-        passed = 0
-        for _ in range(100 * ROUNDS):
-            listed, present, scope = self.prepare()
-            inside = {name: content for name, content in listed.items() if scope.has(name)}
-            seen = {name: content for name, content in present.items() if scope.has(name)}
-            target = self.random.choice(["list", "new"])
-            (self.folder / "new").unlink(missing_ok=True)
-            status, output, messages = self.audit("--json", "-o", target, *scope.options())
-            *verdicts, last = map(json.loads, output.splitlines())
-            found = [(each["name"], each["verdict"], each["from"]) for each in verdicts]
-            self.assertEqual(found, differences(inside, seen), scope)
-            self.assertEqual(last["totals"]["left_out"], len(listed) - len(inside))
-            self.assertEqual(last["passed"], status == 0)
+    def run_command(self, kind):
+        top = self.random.choice(["top"] * 8 + ["other", "unmounted"])
+        only = [] if kind == "write" else self.some(PATHS, 0, 0, 0, 1)
+        scope = model.Scope(self.some(PATTERNS, 0, 0, 0, 1), only, self.chance(0.2))
+        listed, force = self.read_list(), self.chance(0.2)
+        files, links = self.survey(top, scope.follow)
+        both = model.Comparison(listed, scope, files, self.survey(top, True)[0], links)
+        target = self.random.choice(["list", "list", "second"]) if kind == "audit" else "list"
+        old = self.read_list(target)
 
+        accepted = self.some(PATHS + sorted(listed) + sorted(both.gone), 0, 1, 2)
+        is_dry = kind == "update" and self.chance(0.1)
+        if kind == "write":
+            arguments, new = ["-r", "-o", "list"], both.found
+        elif kind == "audit":
+            arguments, new = ["--json", "--audit", "list", "-o", target], both.present_list()
+        else:
+            arguments = ["--json", "--update", "list", *[f"--accept={path}" for path in accepted]]
+            arguments += ["--dry-run"] * is_dry
+            new = both.updated_list(accepted, force)
+        expected = both.after_writing(old, new, force) if kind != "update" else new or old
+        expected = old if is_dry else expected
+        is_written = bool(new) and (force or old.items() <= new.items())
+
+        share = self.random.choice([None] * 6 + [{}, {"FAILS": 0}, {"KILLS": 0}])
+        faults = {name: self.random.choice([2, 4, 8, 16, 24]) for name in share or ()}
+        arguments += ["-C", top, *scope.options(), *["--force"] * force]
+        environment = None if share is None else on_share(**faults)
+        status, output, messages = self.attempt(*arguments, environment=environment)
+        story = f"{arguments} {faults} {messages}\nlisted: {listed}\nfiles: {files} {links}"
+
+        is_unused = b"found no line or file" in messages
+        may_keep = (faults and status != 0) or (is_unused and kind == "audit")
+        if not (may_keep and self.read_list(target) == old):
+            self.assertEqual(self.read_list(target).items() ^ expected.items(), set(), story)
+        self.seen[kind, expected != old, force] += 1
+        if faults:
+            return self.recover(target)
+        if kind == "write":
+            self.assertEqual(status == 0, is_written, story)
+            return None
+
+        *records, last = map(json.loads, output.splitlines())
+        verdicts = [(r["name"], r["verdict"], r["from"]) for r in records if "message" not in r]
+        self.assertEqual(last["passed"], status == 0)
+        self.assertTrue(status == 0 or records, story)
+        self.seen.update((kind, verdict, bool(old)) for _, verdict, old in verdicts)
+        if kind == "audit":
+            self.assertEqual(verdicts, both.differences(), story)
+            may_pass = both.inside and not verdicts and is_written and not is_unused
+            self.assertEqual(status == 0, bool(may_pass), story)
+        elif not is_unused:
+            self.assertEqual(status == 0, bool(new) or new == listed, story)
             if status == 0:
-                self.assertTrue(inside and inside.items() <= present.items())
-                passed += 1
-            self.assertLessEqual(lines_of(listed), self.lines())
+                added = {name for name, verdict, _ in verdicts if verdict in ("ADDED", "RENAMED")}
+                self.assertEqual(added, new.keys() - listed.keys(), story)
+        return None
 
-            if b"--only found no" not in messages:
-                self.assertEqual(status == 0, bool(inside) and not found)
-                left_out = lines_of(listed) - lines_of(inside)
-                if target == "list" and inside.items() <= seen.items():
-                    self.assertEqual(self.lines(), lines_of(listed) | lines_of(seen))
-                elif target == "list":
-                    self.assertEqual(self.lines(), lines_of(listed))
-                elif seen or left_out:
-                    self.assertEqual(self.lines("new"), lines_of(seen) | left_out)
-        self.assertGreater(passed, 0)
+    def recover(self, name):
+        """Whatever became of a run, the next one finds the list, and clears up."""
+        listed = self.read_list(name)
+        self.attempt("-C", "unmounted", "--update", name)
+        self.assertEqual(self.read_list(name), listed)
+        self.assertFalse((self.folder / f".aeshashsum-old-{name}").exists())
 
-    def test_updates(self):
-        renewed = 0
-        for _ in range(100 * ROUNDS):
-            listed, present, scope = self.prepare()
-            paths = self.some(PATHS + sorted(listed), 0, 1, 2)
-            status, output, _ = self.update(*scope.options(), *[f"--accept={p}" for p in paths])
-            asked = {name for name in listed if is_beneath(name, paths) and scope.has(name)}
-            spared = {name: content for name, content in listed.items() if name not in asked}
-            self.assertLessEqual(lines_of(spared), self.lines())
-            self.assertTrue(self.lines() or not listed)
+    def check_damaged_list(self):
+        """Rule 6: with one byte of a line's digest spoilt, no check passes."""
+        listed = self.read_list()
+        reachable = self.survey("top", True)[0]
+        lines = [line(c, name) for name, c in listed.items() if reachable.get(name) == c]
+        if lines:
+            self.sum("-C", "top", "-c", given=b"".join(lines) + b" \t\n")
+            at, stray = self.random.randrange(1, 64), self.random.choice([b"x", b"", b" ", b"\0"])
+            lines.append(lines[0][:at] + stray + lines[0][at + 1 :])
+            self.assertEqual(self.attempt("-C", "top", "-c", given=b"".join(lines))[0], 1)
 
-            if status == 0:
-                seen = {name: content for name, content in present.items() if scope.has(name)}
-                self.assertEqual(self.lines(), lines_of(seen | spared))
-                named = {text.rsplit(": ", 1)[0] for text in output.decode().splitlines()}
-                self.assertEqual(named, {name for name in asked if seen.get(name) != listed[name]})
-                renewed += len(named)
-        self.assertGreater(renewed, 0)
-
-    def test_a_list_is_written_again_only_if_there_are_files(self):
+    def test_sequences(self):
         for _ in range(20 * ROUNDS):
-            _, present, scope = self.prepare()
-            scope.only = []
-            old = self.listed()
-            seen = {name: content for name, content in present.items() if scope.has(name)}
-            new = b"".join(line(seen[name], name) for name in sorted(seen))
-            has_only_comments = old.count(b"\n") == 1
-            expected = (0, new) if new and not has_only_comments else (1, old)
-            status = self.attempt("-C", "top", "-r", "-o", "list", *scope.options())[0]
-            self.assertEqual((status, self.listed()), expected)
+            for top in "top", "other", "unmounted":
+                shutil.rmtree(self.folder / top, ignore_errors=True)
+                (self.folder / top).mkdir()
+            self.add_files("top", self.random.choice([1, 5, 25, 25]))
+            self.add_files("other", 25)
+            self.write("list", self.sum("-C", "top", "-r"))
+            self.write("second", "")
+            for _ in range(STEPS):
+                for _ in range(self.random.choice([0, 1, 1, 3])):
+                    self.change_tree()
+                self.run_command(self.random.choice(["write", "audit", "update", "update"]))
+            self.check_damaged_list()
+
+        wanted = [(kind, True, force) for kind in ("write", "audit", "update") for force in (0, 1)]
+        wanted += [("audit", "CHANGED", True), ("audit", "MOVED", True)]
+        wanted += [("update", verdict, False) for verdict in ("DROPPED", "REWRITTEN")]
+        wanted += [("update", verdict, True) for verdict in ("RENAMED", "MOVED", "CHANGED")]
+        self.assertEqual([each for each in wanted if not self.seen[each]], [])
 
 
 if __name__ == "__main__":

@@ -64,6 +64,11 @@ class OptionTest(SumTest):
             "--audit a --only=": "--only needs a path",
             "--audit a -o /dev/stdout": "--output needs a file",
             "-c --json --status": "--json cannot be used with --status",
+            "--force file": "--force needs --output",
+            "--audit a --dry-run": "--dry-run needs --update",
+            "--audit a --no-strict": "--no-strict cannot be used with --audit",
+            "--update a --status": "--status cannot be used with --update",
+            "-as3-sha256 --part-size 5M --part-size 6M": "--part-size can be given only once",
             "--json": "--json needs --check or --audit",
             "--part-size 5M": "--part-size needs --algorithm s3-sha256",
             "-a dropbox-sha256 --part-size 4M": "--part-size needs",
@@ -78,7 +83,7 @@ class OptionTest(SumTest):
 
     def test_the_help_and_the_man_page_have_every_option(self):
         options = re.findall(
-            r'{"([\w-]{2,})", \w+_argument', (ROOT / "src/sum/options.c").read_text()
+            r'{"([\w-]{2,})", (?:0|...), [A-Z]', (ROOT / "src/sum/options.c").read_text()
         )
         page = (ROOT / "docs" / "aeshashsum.1").read_text().replace("\\-", "-")
         for text in self.sum("--help").decode(), page:

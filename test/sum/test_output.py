@@ -7,7 +7,7 @@ import unittest
 
 from command import AESHASHSUM, DISK_FULL, SumTest, line
 
-OLD = line(b"old", "file")
+OLD = line(b"text", "./file")
 ACCESS_ACL, DEFAULT_ACL = "system.posix_acl_access", "system.posix_acl_default"
 
 
@@ -66,7 +66,7 @@ class OutputTest(SumTest):
             OLD * 2 + b"damaged\n",
         ):
             self.write("list", old)
-            self.sum("-o", "list", "file")
+            self.sum("-o", "list", "--force", "file")
             self.assertEqual(self.listed(), line(b"text", "file"))
         for data in (
             b"data\n",
@@ -77,18 +77,18 @@ class OutputTest(SumTest):
             binary,
         ):
             self.write("list", data)
-            self.assertIn(b"not a checksum list", self.failure("-o", "list", "file"))
+            self.assertIn(b"not a checksum list", self.failure("-o", "list", "--force", "file"))
             self.assertEqual(self.listed(), data)
 
     def test_empty_input_is_listed_only_if_it_is_named(self):
         self.assertIn(b"standard input is empty", self.failure("-o", "list"))
         self.assert_nothing_changed()
-        self.sum("-o", "list", "-")
+        self.sum("-o", "list", "--force", "-")
         self.assertEqual(self.listed(), line(b"", "-"))
 
     def test_a_list_that_changes_meanwhile_is_not_replaced(self):
         os.mkfifo(self.folder / "pipe")
-        process = self.start(AESHASHSUM, "-o", "list", "pipe")
+        process = self.start(AESHASHSUM, "-o", "list", "--force", "pipe")
         with open(self.folder / "pipe", "wb"):
             self.write("list", OLD * 2)
         self.assertIn(b"another program wrote it", self.finish(process)[2])
@@ -96,11 +96,12 @@ class OutputTest(SumTest):
 
     def test_the_temporary_file_of_another_run_is_not_listed(self):
         self.write(".aeshashsum-0a1b2c", "")
+        self.write(".aeshashsum-new-other", "")
         self.write(".aeshashsum-ignore", "")
         status, _, messages = self.attempt("-rC.", "-o", "list")
         expected = line(b"", ".aeshashsum-ignore") + line(b"text", "file")
         self.assertEqual((status, self.listed()), (0, expected))
-        self.assertIn(b"left out 1 temporary file", messages)
+        self.assertIn(b"left out 2 temporary files", messages)
 
     def test_a_replaced_list_keeps_its_acl_and_a_new_one_follows_its_folder(self):
         self.write("plain", OLD).chmod(0o640)

@@ -79,7 +79,8 @@ class ValueTest(TreeTest):
             self.sum("--expect", lines[4].split()[0], stdin=file)
         with open(self.folder / "top/minio", "r+b") as file:
             file.write(b"rot")
-        self.assertEqual(self.audit()[:2], (1, b"minio: CHANGED\n"))
+        self.assertEqual(self.audit()[:2], (1, b"minio: UNVERIFIED\n"))
+        self.assertEqual(self.attempt("-Ctop", "--audit=new")[:2], (1, b"minio: CHANGED\n"))
 
     def test_an_unknown_part_size_is_asked_for(self):
         self.write("a", pattern(5000))
@@ -90,6 +91,35 @@ class ValueTest(TreeTest):
             self.assertIn(b"--part-size", messages)
         self.sum("--expect", value, "--part-size=2K", "a")
         self.sum("-c", "--part-size=2K", given=value + b"  a\n")
+
+    def test_given_sizes_add_to_the_guesses(self):
+        lines = []
+        for name, size in ("a", 6 * MIB), ("b", 7 * MIB), ("c", 8 * MIB):
+            self.sparse("top/" + name, 11 * MIB)
+            lines.append(s3_value(bytes(11 * MIB), size) + f"  {name}\n".encode())
+        self.write("list", b"".join(lines))
+        self.assertEqual(self.audit("--part-size=6M")[:2], (1, b"b: UNVERIFIED\n"))
+        self.assertEqual(self.audit("--part-size=6M", "--part-size=7M")[:2], (0, b""))
+        os.renames(self.folder / "top/b", self.folder / "top/d/b")
+        self.assertEqual(self.audit("--part-size=6M", "--part-size=7M")[1], b"d/b: MOVED from b\n")
+
+    def test_an_empty_last_part(self):
+        content = pattern(4096)
+        digests = [*part_digests(content, 2048), hashlib.sha256().digest()]
+        value = base64.b64encode(hashlib.sha256(b"".join(digests)).digest()) + b"-3"
+        with self.write("a", content).open("rb") as file:
+            self.sum("--part-size=2K", "--expect", value, stdin=file)
+        listed = b"S3-SHA256-2K (a) = " + value
+        self.assertEqual(self.sum("-c", given=listed), b"a: OK\n")
+        self.write("a", content[::-1])
+        self.failure("-c", given=listed, output=b"a: FAILED\n")
+
+    def test_a_value_without_its_count_mentions_the_algorithm(self):
+        self.write("top/a", pattern(5000))
+        bare = s3_value(pattern(5000)).split(b"-")[0]
+        self.write("list", bare + b"  a\n")
+        for arguments in ["--expect", bare, "a"], ["-c", "list"], ["--audit", "list"]:
+            self.assertIn(b"-a s3-sha256", self.attempt("-C", "top", *arguments)[2])
 
     def test_no_value_is_taken_for_both_a_plain_digest_and_one_of_parts(self):
         content = pattern(5000)

@@ -44,16 +44,6 @@ class WalkTest(SumTest):
         messages = self.failure("-rL", "top", output=listed)
         self.assertRegex(messages, b"^aeshashsum: top/c: the link makes a loop.*\n$")
 
-    def test_a_list_is_kept_while_a_link_to_its_files_dangles(self):
-        self.link("disk", "../outside")
-        self.link("never listed", "nowhere")
-        for _ in range(2):
-            self.assertEqual(self.attempt("-rL", "./top", "-o", "list")[0], 0)
-        old = self.listed()
-        (self.folder / "outside").rename(self.folder / "unmounted")
-        self.assertIn(b"behind a dangling link", self.failure("-rL", "top", "-o", "list"))
-        self.assertEqual(self.listed(), old)
-
     def test_no_operand_leads_outside_the_directory(self):
         for operand in "../outside", "../outside/file", self.folder / "outside":
             self.assertIn(b"leads outside", self.failure("-rCtop", operand))
@@ -144,6 +134,10 @@ class WalkTest(SumTest):
         both = ["top/disk/file", "top/file"]
         self.assertEqual(names_in(self.sum("-r", "top", before=before)), both)
         self.assertEqual(names_in(self.sum("-rx", "top", before=before)), ["top/file"])
+        listed = self.sum("-r", "top", before=before)
+        self.write("list", listed)
+        self.attempt("--update=list", "-x", "--accept=top", "top", before=before)
+        self.assertEqual(self.listed(), listed)
 
     def test_a_device_mounted_over_a_file_is_special(self):
         self.write("top/masked", "secret")

@@ -11,9 +11,11 @@ from support import OBEYING_MODES
 
 class UpdateTest(TreeTest):
     def test_it_only_adds_and_reads_only_what_it_adds(self):
-        self.plant({"damaged": "2", "new": "3", "new.tmp": ""})
+        self.plant({"a": "4", "damaged": "2", "new": "3", "new.tmp": ""})
         (self.folder / "top/damaged").chmod(0)
-        old = b"# kept\r\n" + line(b"0", "gone") + line(b"1", "./damaged").rstrip()
+        old = (
+            b"# kept\r\n" + line(b"4", "a") + line(b"0", "gone") + line(b"1", "./damaged").rstrip()
+        )
         self.write("list", old)
         for message in b"aeshashsum: added 1 file\n", b"aeshashsum: added 0 files\n":
             result = self.update("--exclude=*.tmp", before=OBEYING_MODES)
@@ -23,7 +25,7 @@ class UpdateTest(TreeTest):
     def test_new_lines_are_like_the_old(self):
         self.plant({"a": "1", "b": "2"})
         for style in ["-a", "sha512"], ["--tag"], ["-a", "fsverity-sha256"]:
-            self.sum("-C", "top", *style, "-o", "list", "a")
+            self.sum("-C", "top", *style, "-o", "list", "--force", "a")
             self.update()
             self.assertEqual(self.listed(), self.sum("-C", "top", *style, "a", "b"))
         self.write("list", sha256(b"1") + b" a\n")
@@ -44,41 +46,13 @@ class UpdateTest(TreeTest):
         self.assertEqual((status, self.listed()), (1, old))
         self.assertIn(cause, messages)
 
-    def test_a_list_of_another_tree_is_refused(self):
-        self.plant_and_list({"a": "1", "b": "2", "c": "3", "empty": ""})
-        for tree, cause in [
-            ({}, b"are not here"),
-            ({"empty": "", "new": "4"}, b"are not here"),
-            ({"a": "5", "b": "6", "c": "7", "empty": "", "new": "4"}, b"another tree"),
-        ]:
-            self.plant(tree)
-            self.assert_refused(cause)
-        self.plant({"new": "4"})
-        self.assert_refused(b"are not here", "--accept=.")
-        self.plant({"a": "rot", "c": "3", "new": "4"})
-        self.assert_refused(b"are not here", self.folder / "top")
-        self.assertEqual(self.update()[0], 0)
-        self.plant_and_list({"edited": "1"})
-        self.plant({"edited": "2", "new": "3"})
-        self.assertEqual(self.update()[0], 0)
-        self.write("list", "# An empty list belongs to any tree.\n")
-        self.assertEqual((self.update()[0], self.audit()[0]), (0, 0))
-
-    def test_one_shared_file_does_not_make_a_tree_the_lists(self):
-        self.plant_and_list({".keep": "", "LICENSE": "MIT", **dict.fromkeys("abcdefghijkl", "1")})
-        self.plant({".keep": ""})
-        self.assert_refused(b"are not here", "--accept=.")
-        self.plant({"LICENSE": "MIT", "new": "2"})
-        self.assert_refused(b"are not here")
-        self.assertEqual(self.update(*(f"--accept={name}" for name in "abcdefghijkl"))[0], 0)
-
     def test_the_tree_under_another_name_is_refused(self):
         old = self.plant_and_list({"a": "1"})
         status, _, messages = self.attempt(
             "--update=../list", "../top", before=["env", "--chdir=top"]
         )
         self.assertEqual((status, self.listed()), (1, old))
-        self.assertIn(b"are not here", messages)
+        self.assertIn(b"no listed file matches", messages)
 
     def test_a_list_with_other_parameters_is_refused(self):
         parameters = ["--salt=ab", "--block-size=1024"]
@@ -91,10 +65,10 @@ class UpdateTest(TreeTest):
         self.plant_and_list({"a": "1"})
         self.assert_refused(b"are for fs-verity", *parameters)
 
-    def test_a_large_listed_file_is_not_read(self):
-        self.plant({"new": "1"})
+    def test_a_large_listed_file_is_not_read_if_a_small_one_matches(self):
+        self.plant({"new": "1", "small": "2"})
         self.sparse("top/huge", 100 * HUGE)
-        self.write("list", line(b"", "huge"))
+        self.write("list", line(b"0", "huge") + line(b"2", "small"))
         self.assertEqual(self.update()[0], 0)
 
     def test_an_unreadable_file_fails_it_but_the_rest_is_kept(self):
@@ -145,7 +119,7 @@ class AcceptTest(TreeTest):
     def test_it_rewrites_and_drops_only_at_or_beneath_its_paths_and_names_each(self):
         before = {"a": "1", "b": "2", "d/e": "3", "d/f": "4", "d/g": "5", "d/x": "6", "dd": "7"}
         self.write("list", b"# note\n" + self.plant_and_list(before, "."))
-        self.plant({"a": "edit", "b": "rot", "d/e": "edit", "d/g": "5", "new": "8"})
+        self.plant({"a": "edit", "b": "rot", "d/e": "edit", "d/g": "5", "dd": "7", "new": "8"})
         status, output, messages = self.update("--accept=a", "--accept=d/", "--exclude=x", ".")
         self.assertEqual(
             (status, output), (0, b"./a: REWRITTEN\n./d/e: REWRITTEN\n./d/f: DROPPED\n")

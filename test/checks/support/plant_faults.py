@@ -65,7 +65,7 @@ def build_test(build: Path, test: str) -> None:
     names = (test, *(f"{suite}_{test}" for suite in ("clients", "core", "library", "provider")))
     programs = [path for path in build.glob("test/**/*.p") if path.stem in names]
     targets = [str(path.relative_to(build).with_suffix("")) for path in programs]
-    run("ninja", "-C", build, "aeshash.so", *(targets or ["aeshashsum"]))
+    run("ninja", "-C", build, "aeshash.so", *(targets or ["aeshashsum", "test/sum/share.so"]))
 
 
 def passes(build: Path, test: str) -> bool:
