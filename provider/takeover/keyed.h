@@ -65,7 +65,7 @@ struct list {
 
 /* The room for each field of bytes follows this, and then any memory of the operation's own. */
 struct keyed {
-    struct provider *provider;
+    _Alignas(8) struct provider *provider;
     const struct form *form;
     const struct original *original;
     void *passed_to; /* the default provider's context, or NULL while aeshash computes */

@@ -42,12 +42,19 @@ void takeover_choose(struct provider *provider)
 {
     const struct settings *settings = &provider->settings;
     struct takeover_choices *choices = &provider->choices;
+    struct embed_gains of_family[2] = {{0}};
 
     for (enum row row = 0; row < DROP_IN_COUNT; row++) {
         struct offering *offering = offering_named(provider, takeovers[row].names);
-        const struct embed_gains gains = settings->accelerate == ACCELERATE_NOTHING
-                                             ? (struct embed_gains){0}
-                                             : embed_expected_gains(provider->set, offering->index);
+
+        /* The other digests have the kernels of these two, so the load need not plan them. */
+        if (settings->accelerate != ACCELERATE_NOTHING &&
+            (row == ROW_sha256 || row == ROW_sha512)) {
+            of_family[row] = embed_expected_gains(provider->set, offering->index);
+        }
+
+        const struct embed_gains gains =
+            of_family[offering->facts.block_size == 64 ? ROW_sha256 : ROW_sha512];
         const bool is_faster = gains.message && settings->accelerate >= takeovers[row].least &&
                                settings->sha2 != SHA2_NO;
 
