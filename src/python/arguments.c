@@ -29,6 +29,40 @@ void restore_exception(saved_exception saved)
     PyErr_Restore(saved.type, saved.value, saved.traceback);
 }
 
+bool sort_arguments(const signature *call, PyObject *const arguments[], Py_ssize_t count,
+                    PyObject *keywords, PyObject *values[])
+{
+    if (count > call->positional) {
+        PyErr_Format(PyExc_TypeError, "%s() takes at most %zd positional arguments (%zd given)",
+                     call->function, call->positional, count);
+        return false;
+    }
+    for (Py_ssize_t i = 0; i < count; i++) {
+        values[i] = arguments[i];
+    }
+    for (Py_ssize_t i = keywords == NULL ? 0 : PyTuple_Size(keywords); i-- > 0;) {
+        PyObject *keyword = PyTuple_GetItem(keywords, i);
+        size_t place = 0;
+        while (call->names[place] != NULL &&
+               PyUnicode_CompareWithASCIIString(keyword, call->names[place]) != 0) {
+            place++;
+        }
+        if (call->names[place] == NULL || values[place] != NULL) {
+            PyErr_Format(PyExc_TypeError, "%s() got %s argument %R", call->function,
+                         call->names[place] == NULL ? "an unexpected keyword"
+                                                    : "multiple values for",
+                         keyword);
+            return false;
+        }
+        values[place] = arguments[count + i];
+    }
+    if (values[0] == NULL) {
+        PyErr_Format(PyExc_TypeError, "%s() missing required argument '%s'", call->function,
+                     call->names[0]);
+    }
+    return values[0] != NULL;
+}
+
 void blame(const char *argument, Py_ssize_t index)
 {
     bool of_type = PyErr_ExceptionMatches(PyExc_TypeError);

@@ -255,10 +255,10 @@ PyObject *call_files(PyObject *module, PyObject *arguments, PyObject *keywords)
         "paths", "algorithm", "threads",  "key",           "prefix",          "block_size",
         "salt",  "part_size", "progress", "return_errors", "usedforsecurity", NULL};
     PyObject *paths = NULL;
-    hasher_arguments given = {.for_security = 1};
+    hasher_arguments given = {0};
     run call = {.threads = ALL_THREADS, .progress = Py_None};
     if (!PyArg_ParseTupleAndKeywords(
-            arguments, keywords, "O|UO&$OOOOOOpp:files", names, &paths, &given.algorithm,
+            arguments, keywords, "O|OO&$OOOOOOpO:files", names, &paths, &given.algorithm,
             read_threads, &call.threads, &given.key, &given.prefix, &given.block_size, &given.salt,
             &given.part_size, &call.progress, &call.return_errors, &given.for_security)) {
         return NULL;

@@ -29,19 +29,24 @@ static hash *make_hash(PyObject *module, const hasher_arguments *given)
     return self;
 }
 
-PyObject *call_new(PyObject *module, PyObject *arguments, PyObject *keywords)
+PyObject *call_new(PyObject *module, PyObject *const arguments[], Py_ssize_t count,
+                   PyObject *keywords)
 {
-    static char *names[] = {
-        "name", "data", "key", "block_size", "salt", "part_size", "usedforsecurity", NULL};
-    PyObject *data = NULL;
-    hasher_arguments given = {.for_security = 1};
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "U|O$OOOOp:new", names, &given.algorithm,
-                                     &data, &given.key, &given.block_size, &given.salt,
-                                     &given.part_size, &given.for_security)) {
+    enum { NAME, DATA, KEY, BLOCK_SIZE, SALT, PART_SIZE, FOR_SECURITY, PARAMETERS };
+    static const signature call = {
+        "new", 2, {"name", "data", "key", "block_size", "salt", "part_size", "usedforsecurity"}};
+    PyObject *values[PARAMETERS] = {0};
+    if (!sort_arguments(&call, arguments, count, keywords, values)) {
         return NULL;
     }
+    hasher_arguments given = {.algorithm = values[NAME],
+                              .key = values[KEY],
+                              .block_size = values[BLOCK_SIZE],
+                              .salt = values[SALT],
+                              .part_size = values[PART_SIZE],
+                              .for_security = values[FOR_SECURITY]};
     hash *self = make_hash(module, &given);
-    if (self != NULL && !absorb(self->how.context, data, "data")) {
+    if (self != NULL && !absorb(self->how.context, values[DATA], "data")) {
         Py_CLEAR(self);
     }
     return (PyObject *)self;
@@ -51,7 +56,7 @@ PyObject *call_start_column(PyObject *module, PyObject *arguments, PyObject *key
 {
     static char *names[] = {"algorithm", "prefix", "usedforsecurity", "key", NULL};
     hasher_arguments given = {.refuses_empty_key = true, .python_frames = 1};
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "UOp|O:column", names, &given.algorithm,
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "OOO|O:column", names, &given.algorithm,
                                      &given.prefix, &given.for_security, &given.key)) {
         return NULL;
     }
@@ -62,9 +67,9 @@ PyObject *call_restore(PyObject *module, PyObject *arguments, PyObject *keywords
 {
     static char *names[] = {"name", "state", "usedforsecurity", NULL};
     PyObject *state = NULL;
-    hasher_arguments given = {.for_security = 1};
+    hasher_arguments given = {0};
     Py_buffer view;
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "UO|$p:restore", names, &given.algorithm,
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "OO|$O:restore", names, &given.algorithm,
                                      &state, &given.for_security) ||
         !hold_bytes(state, &view, "state", NO_INDEX)) {
         return NULL;

@@ -67,6 +67,23 @@ static const aeshash_algorithm *look_up(PyObject *found, PyObject *name)
     return algorithm;
 }
 
+static bool warn_if_unfit(const module_state *state, const aeshash_algorithm *algorithm,
+                          const hasher_arguments *given)
+{
+    aeshash_standing standing = aeshash_standing_of(algorithm);
+    if (standing == AESHASH_STANDARD || standing == AESHASH_RECOMMENDED) {
+        return true;
+    }
+    int for_security = given->for_security == NULL ? 1 : PyObject_IsTrue(given->for_security);
+    if (for_security <= 0) {
+        return for_security == 0;
+    }
+    return PyErr_WarnFormat(state->warning, 1 + given->python_frames,
+                            "%R has the standing '%s', and is not fit to protect data; pass "
+                            "usedforsecurity=False if it need not",
+                            given->algorithm, aeshash_standing_name(standing)) == 0;
+}
+
 static const aeshash_algorithm *find_algorithm(PyObject *module, const hasher_arguments *given)
 {
     const module_state *state = PyModule_GetState(module);
@@ -74,19 +91,12 @@ static const aeshash_algorithm *find_algorithm(PyObject *module, const hasher_ar
     if (given->algorithm == NULL) {
         return succeeded(aeshash_find("SHA2-256", &algorithm)) ? algorithm : NULL;
     }
+    if (!PyUnicode_Check(given->algorithm)) {
+        PyErr_SetString(PyExc_TypeError, "the algorithm's name must be a str; give a key as key=");
+        return NULL;
+    }
     algorithm = look_up(state->found, given->algorithm);
-    if (algorithm == NULL) {
-        return NULL;
-    }
-    aeshash_standing standing = aeshash_standing_of(algorithm);
-    if (given->for_security && standing != AESHASH_STANDARD && standing != AESHASH_RECOMMENDED &&
-        PyErr_WarnFormat(state->warning, 1 + given->python_frames,
-                         "%R has the standing '%s', and is not fit to protect data; pass "
-                         "usedforsecurity=False if it need not",
-                         given->algorithm, aeshash_standing_name(standing)) < 0) {
-        return NULL;
-    }
-    return algorithm;
+    return algorithm != NULL && warn_if_unfit(state, algorithm, given) ? algorithm : NULL;
 }
 
 /* ---- Parameters and keys ---- */

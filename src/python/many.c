@@ -108,16 +108,21 @@ static bool hash_all(PyObject *iterator, bool generated, const hasher *how, PyOb
     return ok;
 }
 
-PyObject *call_many(PyObject *module, PyObject *arguments, PyObject *keywords)
+PyObject *call_many(PyObject *module, PyObject *const arguments[], Py_ssize_t count,
+                    PyObject *keywords)
 {
-    static char *names[] = {"messages", "algorithm", "key", "prefix", "usedforsecurity", NULL};
-    PyObject *messages = NULL;
-    hasher_arguments given = {.for_security = 1};
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O|U$OOp:many", names, &messages,
-                                     &given.algorithm, &given.key, &given.prefix,
-                                     &given.for_security)) {
+    enum { MESSAGES, ALGORITHM, KEY, PREFIX, FOR_SECURITY, PARAMETERS };
+    static const signature call = {
+        "many", 2, {"messages", "algorithm", "key", "prefix", "usedforsecurity"}};
+    PyObject *values[PARAMETERS] = {0};
+    if (!sort_arguments(&call, arguments, count, keywords, values)) {
         return NULL;
     }
+    PyObject *messages = values[MESSAGES];
+    hasher_arguments given = {.algorithm = values[ALGORITHM],
+                              .key = values[KEY],
+                              .prefix = values[PREFIX],
+                              .for_security = values[FOR_SECURITY]};
     bool generated = !PyList_CheckExact(messages) && !PyTuple_CheckExact(messages);
     hasher how;
     bool ok = make_hasher(&how, module, &given);

@@ -5,18 +5,20 @@
     "With a key, each digest is an HMAC; key=None is an error. prefix is hashed\n"                 \
     "before each message."
 
-#define CALL(name, doc)                                                                            \
+#define METHOD(name, flags, doc)                                                                   \
     {                                                                                              \
-#name, (PyCFunction)(void (*)(void))call_##name, METH_VARARGS | METH_KEYWORDS, #name doc   \
+#name, (PyCFunction)(void (*)(void))call_##name, (flags) | METH_KEYWORDS, #name doc        \
     }
+#define CALL(name, doc) METHOD(name, METH_VARARGS, doc)
+#define FAST_CALL(name, doc) METHOD(name, METH_FASTCALL, doc)
 
 static PyMethodDef calls[] = {
-    CALL(many, "($module, /, messages, algorithm='sha256', *, key=..., prefix=b'',\n"
-               "     usedforsecurity=True)\n"
-               "--\n\n"
-               "Return a list with the digest of each bytes-like object in an iterable.\n\n"
-               "A generator is read in batches of up to 4,096 messages or about 64 MiB, and\n"
-               "may reuse its buffer.\n\n" KEY_DOC),
+    FAST_CALL(many, "($module, /, messages, algorithm='sha256', *, key=..., prefix=b'',\n"
+                    "     usedforsecurity=True)\n"
+                    "--\n\n"
+                    "Return a list with the digest of each bytes-like object in an iterable.\n\n"
+                    "A generator is read in batches of up to 4,096 messages or about 64 MiB, and\n"
+                    "may reuse its buffer.\n\n" KEY_DOC),
     CALL(rows, "($module, /, buffer, size, algorithm='sha256', *, key=..., prefix=b'',\n"
                "     out=None, threads=1, usedforsecurity=True)\n"
                "--\n\n"
@@ -45,13 +47,13 @@ static PyMethodDef calls[] = {
                 "list. progress is called with the bytes done and the total, about 20 times a\n"
                 "second. block_size, salt and part_size are as in new(), but the default size\n"
                 "of a part doubles for a file that would have more than 10,000.\n\n" KEY_DOC),
-    CALL(new, "($module, /, name, data=b'', *, key=..., block_size=None, salt=None,\n"
-              "    part_size=None, usedforsecurity=True)\n"
-              "--\n\n"
-              "Return a Hash, as hashlib.new() does, for any name in aeshash.algorithms.\n\n"
-              "With a key, it computes HMAC. Only fs-verity takes block_size, a power of two\n"
-              "from 1,024 to 65,536 (4,096 by default), and salt, of up to 32 bytes. S3's\n"
-              "algorithms take part_size, from 1,024 bytes to 5 GiB (8 MiB by default)."),
+    FAST_CALL(new, "($module, /, name, data=b'', *, key=..., block_size=None, salt=None,\n"
+                   "    part_size=None, usedforsecurity=True)\n"
+                   "--\n\n"
+                   "Return a Hash, as hashlib.new() does, for any name in aeshash.algorithms.\n\n"
+                   "With a key, it computes HMAC. Only fs-verity takes block_size, a power of two\n"
+                   "from 1,024 to 65,536 (4,096 by default), and salt, of up to 32 bytes. S3's\n"
+                   "algorithms take part_size, from 1,024 bytes to 5 GiB (8 MiB by default)."),
     CALL(restore, "($module, /, name, state, *, usedforsecurity=True)\n"
                   "--\n\n"
                   "Return a Hash that goes on from Hash.save(), with the parameters that it had."),

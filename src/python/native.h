@@ -40,6 +40,20 @@ typedef struct {
 saved_exception save_exception(void);
 void restore_exception(saved_exception saved);
 
+/* The parameters of a call that takes METH_FASTCALL's arguments. The first one is required. */
+typedef struct {
+    const char *function;
+    Py_ssize_t positional;
+    const char *names[8]; /* up to a NULL */
+} signature;
+
+/*
+ * Puts each argument at its parameter's place in `values`, which starts as NULLs. Python's own
+ * parser takes as long for one keyword as a short HMAC takes.
+ */
+bool sort_arguments(const signature *call, PyObject *const arguments[], Py_ssize_t count,
+                    PyObject *keywords, PyObject *values[]);
+
 #define NO_INDEX (-1)
 
 /* Raises the current exception again, with the argument's name and any index before its text. */
@@ -64,8 +78,7 @@ PyObject *python_name(const char *name);
 
 /* The arguments that say how to hash. NULL stands for one that was not given. */
 typedef struct {
-    PyObject *algorithm, *key, *prefix, *block_size, *salt, *part_size;
-    int for_security;
+    PyObject *algorithm, *key, *prefix, *block_size, *salt, *part_size, *for_security;
     bool refuses_empty_key;
     int python_frames; /* The package has so many frames of its own between the user and C. */
 } hasher_arguments;
@@ -166,13 +179,15 @@ void write_hex(uint8_t *restrict text, const uint8_t *restrict bytes, size_t siz
 
 /* ---- The calls, in many.c, rows.c, column.c, files.c and hash.c ---- */
 
-PyObject *call_many(PyObject *module, PyObject *arguments, PyObject *keywords);
+PyObject *call_many(PyObject *module, PyObject *const arguments[], Py_ssize_t count,
+                    PyObject *keywords);
 PyObject *call_rows(PyObject *module, PyObject *arguments, PyObject *keywords);
 PyObject *call_packed(PyObject *module, PyObject *arguments, PyObject *keywords);
 PyObject *call_start_column(PyObject *module, PyObject *arguments, PyObject *keywords);
 PyObject *call_hash_column(PyObject *module, PyObject *arguments, PyObject *keywords);
 PyObject *call_files(PyObject *module, PyObject *arguments, PyObject *keywords);
-PyObject *call_new(PyObject *module, PyObject *arguments, PyObject *keywords);
+PyObject *call_new(PyObject *module, PyObject *const arguments[], Py_ssize_t count,
+                   PyObject *keywords);
 PyObject *call_restore(PyObject *module, PyObject *arguments, PyObject *keywords);
 
 PyObject *make_hash_type(PyObject *module);

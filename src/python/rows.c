@@ -115,9 +115,9 @@ PyObject *call_rows(PyObject *module, PyObject *arguments, PyObject *keywords)
     PyObject *buffer = NULL;
     Py_ssize_t size = 0;
     PyObject *out = Py_None;
-    hasher_arguments given = {.for_security = 1};
+    hasher_arguments given = {0};
     batch call = {.threads = 1};
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "On|U$OOOO&p:rows", names, &buffer, &size,
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "On|O$OOOO&O:rows", names, &buffer, &size,
                                      &given.algorithm, &given.key, &given.prefix, &out,
                                      read_threads, &call.threads, &given.for_security)) {
         return NULL;
@@ -214,9 +214,9 @@ PyObject *call_packed(PyObject *module, PyObject *arguments, PyObject *keywords)
     PyObject *data = NULL;
     PyObject *offsets = NULL;
     PyObject *out = Py_None;
-    hasher_arguments given = {.for_security = 1};
+    hasher_arguments given = {0};
     batch call = {.threads = 1};
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "OO|U$OOOO&p:packed", names, &data,
+    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "OO|O$OOOO&O:packed", names, &data,
                                      &offsets, &given.algorithm, &given.key, &given.prefix, &out,
                                      read_threads, &call.threads, &given.for_security)) {
         return NULL;

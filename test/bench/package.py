@@ -76,6 +76,19 @@ def object_races() -> Iterator[Race]:
     ours = partial(aeshash.new, "sha256")
     yield Race("new, 64 B", 2000, each(ours), "hashlib", each(hashlib.sha256), 1.0)
 
+    key, messages = KEY.encode(), 2000 * [bytes(64)]
+
+    def plain() -> None:
+        [aeshash.new("sha256", message).digest() for message in messages]
+
+    def keyed() -> Any:
+        return [aeshash.new("sha256", message, key=key).digest() for message in messages]
+
+    # HMAC takes five compressions here, where the plain digest takes two.
+    race = partial(Race, "new, 64 B, keyed", len(messages), keyed)
+    yield race("new, without a key", plain, 0.5)
+    yield race("hmac.digest", lambda: [hmac.digest(key, m, "sha256") for m in messages])
+
 
 def buffer_races() -> Iterator[Race]:
     import aeshash

@@ -37,6 +37,7 @@ def failing():
 
 GOOD = [
     "many([DATA, MUTABLE], NAME, prefix=MUTABLE)",
+    "many(prefix=DATA, algorithm=NAME, messages=[DATA]), new(data=DATA, name=NAME)",
     "many(iter([DATA, MUTABLE]))",
     "rows(MUTABLE, 64), rows(DATA, 32, out=OUT)",
     "packed(DATA, OFFSETS), packed(DATA, OFFSETS, out=OUT)",
@@ -67,6 +68,12 @@ BAD = {
     "rows(DATED_OBJECTS, 8)": "TypeError: buffer: the array holds Python objects",
     "rows(DATES[::2], 8)": "ValueError: buffer: ndarray is not C-contiguous",
     "rows(DATA, 8, threads=0)": "ValueError: threads: it must be from 1 to 1024",
+    "many([DATA], DATA)": "TypeError: the algorithm's name must be a str; give a key as key=",
+    "many([DATA], NAME, DATA)": "TypeError: many() takes at most 2 positional arguments (3 given)",
+    "many([DATA], kye=DATA)": "TypeError: many() got an unexpected keyword argument 'kye'",
+    "new(NAME, DATA, data=DATA)": "TypeError: new() got multiple values for argument 'data'",
+    "new(data=DATA)": "TypeError: new() missing required argument 'name'",
+    "new('lp362', usedforsecurity=OBJECTS)": "ValueError: The truth value",
     "many(7)": "TypeError: messages: 'int' object is not iterable",
     "many(failing())": "KeyError: 'of the generator'",
     "many([], prefix=TEXT)": "TypeError: prefix: strings must be encoded",

@@ -21,6 +21,7 @@ from raw_arrow import Chunk, hashed
 
 MIB = 1 << 20
 HUGE = 64 << 30
+STACK = 64 << 10
 
 
 @pytest.fixture
@@ -264,6 +265,36 @@ def test_a_fork_waits_for_the_import_that_column_makes(tmp_path):
         sys.exit(os.wait()[1] != 0)
     """
     assert subprocess.run([sys.executable, "-BP", "-c", code], check=False).returncode == 0
+
+
+def test_every_call_fits_in_the_stack_that_the_manual_asks_for(tmp_path):
+    (tmp_path / "file").write_bytes(bytes(300_000))
+    code = f"""if True:
+        import array, sys, threading
+        from concurrent.futures import ThreadPoolExecutor
+        sys.path.insert(0, {os.path.dirname(__file__)!r})
+        import aeshash, raw_arrow
+        data, offsets = bytes(100_000), array.array("i", [i * i for i in range(300)])
+        chunk = raw_arrow.Chunk("z", 299, [b"", offsets, data])
+        def call(name):
+            how = dict(key=data[:200], usedforsecurity=False)
+            aeshash.many([data[:size] for size in range(0, 3000, 47)], name, **how)
+            aeshash.rows(data, 1000, name, **how), aeshash.packed(data, offsets, name, **how)
+            aeshash.files([{str(tmp_path / "file")!r}] * 20, name, 1, **how)
+            start = aeshash.new(name, data, **how)
+            start.digest(), aeshash._native.hash_column(start, raw_arrow.Column(chunk), False, 1)
+        try:
+            threading.stack_size({STACK})
+        except ValueError:
+            sys.exit(77)
+        names = ["sha256", "sha512", "s3-sha512", "fsverity-sha512", "sha256-16lanes", "luffa-star"]
+        with ThreadPoolExecutor(1) as pool:
+            list(pool.map(call, names))
+    """
+    status = subprocess.run([sys.executable, "-BP", "-c", code], check=False).returncode
+    if status == 77:
+        pytest.skip("this system allows no stack so small")
+    assert status == 0
 
 
 @pytest.mark.parametrize(("size", "count", "most"), [(MIB, 200, 70), (2000, 20_000, 12)])

@@ -55,10 +55,6 @@ def column(
     With a key, which must not be empty or None, each digest is an HMAC. prefix is hashed before
     each value. threads is one for each CPU by default.
     """
-    if not isinstance(algorithm, str):
-        raise TypeError(
-            f"algorithm must be str, not {type(algorithm).__name__}; give a key as key="
-        )
     if key is _NO_KEY:
         start = _native.start_column(algorithm, prefix, usedforsecurity)
     else:
