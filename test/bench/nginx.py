@@ -6,11 +6,12 @@ Two servers take turns at a client on loopback. A time is the worker's, in the k
 import socket
 import ssl
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
 from os import devnull
 from pathlib import Path
 from shutil import copytree
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Optional
 
@@ -20,7 +21,7 @@ from race import environment_with
 from servers import NGINX, REPLY, REQUEST, running
 from tables import Cell, Table
 
-CONNECTIONS_A_SAMPLE = 20
+CONNECTIONS_A_SAMPLE = 5
 VERSIONS = {"TLS 1.3": ssl.TLSVersion.TLSv1_3, "TLS 1.2": ssl.TLSVersion.TLSv1_2}
 
 
@@ -38,14 +39,19 @@ def fetch(
             return reply[1], connection.session
 
 
-def time_a_connection(client: ssl.SSLContext, port: int, resumes: bool) -> float:
-    """In microseconds."""
+def sampler(client: ssl.SSLContext, port: int, resumes: bool) -> Callable[[], float]:
+    """A sample is the median microseconds of a few connections, so that pairs lie close in time."""
     worker, session = fetch(client, port, None)
-    statistics = Path("/proc", worker, "schedstat")
-    start = int(statistics.read_text().split()[0])
-    for _ in range(CONNECTIONS_A_SAMPLE):
+
+    def nanoseconds_so_far() -> int:
+        return int(Path("/proc", worker, "schedstat").read_text().split()[0])
+
+    def time_one() -> float:
+        start = nanoseconds_so_far()
         fetch(client, port, session if resumes else None)
-    return (int(statistics.read_text().split()[0]) - start) / CONNECTIONS_A_SAMPLE / 1e3
+        return (nanoseconds_so_far() - start) / 1e3
+
+    return lambda: median(time_one() for _ in range(CONNECTIONS_A_SAMPLE))
 
 
 def make_certificate(folder: Path) -> None:
@@ -73,9 +79,7 @@ def print_table(machine: Machine) -> None:
             client.maximum_version = version
             client.load_verify_locations(keys / "cert.pem")
             for kind in "full", "resumed":
-                alone, switched = (
-                    partial(time_a_connection, client, port, kind == "resumed") for port in ports
-                )
+                alone, switched = (sampler(client, port, kind == "resumed") for port in ports)
                 time, ratio = take_turns(alone, switched, machine.seconds)
                 rows.append([f"{name}, {kind}", f"{time * ratio.value:.0f}", f"{time:.0f}", ratio])
     Table(["Connection", "µs alone", "µs with the switch", "× OpenSSL"], rows).show()
