@@ -42,6 +42,9 @@ class LanguageTests:
         found = re.search(r"(\d+)\.(\d+)", self.run_command(self.command[0], "--version"))
         return tuple(map(int, found.groups()))
 
+    def fetches_hmac(self):
+        return True
+
     def pbkdf2(self, name):
         options = [f"digest:{name}", f"hexpass:{KEY.hex()}", f"hexsalt:{KEY.hex()}", "iter:2"]
         options = [part for option in options for part in ("-kdfopt", option)]
@@ -91,3 +94,13 @@ class LanguageTests:
         others = ("sha1", "sha512")
         accelerated = {"OPENSSL_CONF": BUILD / "aeshash-accelerate.cnf"}
         self.assertEqual(self.client(*others, **accelerated), self.client(*others))
+
+    def test_accelerate_gives_hmac_to_aeshash(self):
+        if "hmac" not in self.prints:
+            self.skipTest("this binding has no HMAC from OpenSSL")
+        output = self.client("sha256", **self.watched_switch("HMAC"))
+        self.assertEqual(output.strip(), self.expected_line("SHA256-SMS"))
+        if not self.fetches_hmac():
+            self.assertEqual(self.derived("HMAC"), [])
+            self.skipTest("this binding calls HMAC_CTX, which no provider can take over")
+        self.assertEqual(self.derived("HMAC"), [HMACS["SHA256-SMS"]])
