@@ -32,11 +32,16 @@ static inline bool params_has_key(const OSSL_PARAM *parameter, const char *key)
     return *own == *key;
 }
 
+static inline bool params_asks_only(const OSSL_PARAM requests[], const char *key, unsigned type)
+{
+    return requests && requests->key && !requests[1].key && requests->data_type == type &&
+           params_has_key(requests, key);
+}
+
 /* Answers a list that asks only for this key as a size_t, as EVP's do. Otherwise returns false. */
 static inline bool params_answer_size(OSSL_PARAM requests[], const char *key, size_t size)
 {
-    if (!requests || !requests->key || requests[1].key || !params_has_key(requests, key) ||
-        requests->data_type != OSSL_PARAM_UNSIGNED_INTEGER || !requests->data ||
+    if (!params_asks_only(requests, key, OSSL_PARAM_UNSIGNED_INTEGER) || !requests->data ||
         requests->data_size != sizeof size) {
         return false;
     }

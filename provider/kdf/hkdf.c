@@ -1,5 +1,6 @@
 /* The KDF HKDF. */
 #include "kdf/kdf.h"
+#include "params.h"
 
 enum { SECRET, SALT, INFO, MODE, ROOM = 256 };
 
@@ -47,6 +48,23 @@ static bool derive(const struct keyed *context, uint8_t *key, size_t size)
     }
 }
 
+/*
+ * EVP_PKEY_CTX_add1_hkdf_info() first asks for the info so far, where OpenSSL's HKDF can give that.
+ * Most programs that call it do so only once, when there is none.
+ */
+static bool answer_empty_info(const struct keyed *context, OSSL_PARAM requests[])
+{
+    if (!params_asks_only(requests, OSSL_KDF_PARAM_INFO, OSSL_PARAM_OCTET_STRING) ||
+        has_value(&context->values, INFO) ||
+        !params_find(
+            keyed_list_params(context->provider, ROW_hkdf, OSSL_FUNC_KDF_GETTABLE_CTX_PARAMS),
+            OSSL_KDF_PARAM_INFO)) {
+        return false;
+    }
+    requests->return_size = 0;
+    return true;
+}
+
 static const struct kdf hkdf = {
     {ROW_hkdf,
      {[SECRET] = {OSSL_KDF_PARAM_KEY, .least = 1, .most = ROOM},
@@ -57,6 +75,7 @@ static const struct kdf hkdf = {
      .room = ROOM},
     .derive = derive,
     .only_extracts = only_extracts,
+    .answer = answer_empty_info,
 };
 
 DEFINE_KDF_FUNCTIONS(hkdf, hkdf);

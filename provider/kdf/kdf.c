@@ -72,16 +72,19 @@ int kdf_derive(void *opaque, unsigned char *key, size_t size, const OSSL_PARAM p
 int kdf_get_params(void *opaque, OSSL_PARAM requests[])
 {
     struct keyed *context = opaque;
+    const struct kdf *kdf = kdf_of(context);
     const aeshash_algorithm *algorithm = context->values.algorithm;
 
     if (algorithm) {
-        const struct kdf *kdf = kdf_of(context);
         const bool is_fixed = kdf->only_extracts && kdf->only_extracts(context);
 
         if (params_answer_size(requests, OSSL_KDF_PARAM_SIZE,
                                is_fixed ? aeshash_size(algorithm) : SIZE_MAX)) {
             return 1;
         }
+    }
+    if (!context->passed_to && kdf->answer && kdf->answer(context, requests)) {
+        return 1;
     }
     return keyed_pass_on(context) ? ORIGINAL(context->original, KDF_GET_CTX_PARAMS,
                                              kdf_get_ctx_params)(context->passed_to, requests)

@@ -22,6 +22,9 @@ struct kdf {
 
     /* Whether the key must have the size of the digest. NULL if it never must. */
     bool (*only_extracts)(const struct keyed *context);
+
+    /* Answers a list that asks for something besides the size, or returns false. May be NULL. */
+    bool (*answer)(const struct keyed *context, OSSL_PARAM requests[]);
 };
 
 OSSL_FUNC_kdf_dupctx_fn kdf_duplicate;

@@ -3,9 +3,9 @@
 #include "provider.h"
 
 const struct takeover takeovers[ROW_COUNT] = {
-#define DROP_IN(id, label, name) {OSSL_OP_DIGEST, name, NULL, ACCELERATE_ALL},
+#define DROP_IN(id, label, name) {OSSL_OP_DIGEST, ACCELERATE_ALL, name, NULL},
 #define KEYED(id, label, operation, names, least, report)                                          \
-    {OSSL_OP_##operation, names, id##_functions, least},
+    {OSSL_OP_##operation, least, names, id##_functions},
 #include "takeover/takeovers.def"
 };
 

@@ -27,9 +27,9 @@ static inline bool has_row(row_set rows, enum row row)
 
 struct takeover {
     int operation;
+    enum acceleration least;
     const char *names; /* split by colons. A drop-in has the rest of its names in its offering. */
     const OSSL_DISPATCH *functions; /* NULL for a drop-in, which has them in its offering */
-    enum acceleration least;
 };
 
 extern const struct takeover takeovers[ROW_COUNT];

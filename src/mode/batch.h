@@ -7,7 +7,7 @@
 #include "mode/poller.h"
 
 /* The most bytes in the frames of these calls, above a kernel's. */
-enum { BATCH_STACK = 33 << 10 };
+enum { BATCH_STACK = 35 << 10 };
 
 /* Whether the algorithm is plain SHA-2, and the messages' count and sizes repay a wide kernel. */
 bool batch_pays(const struct plan *plan, const struct messages *messages);

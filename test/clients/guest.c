@@ -46,11 +46,9 @@ static void *use_everything(void *unused)
     return works && OSSL_PROVIDER_available(NULL, "aeshash") ? (void *)pattern() : NULL;
 }
 
-static void *load_module(void *name)
+static void *load_module(void *path)
 {
-    OSSL_LIB_CTX *library = strcmp(name, "aeshash") == 0 ? new_library() : OSSL_LIB_CTX_new();
-
-    return OSSL_PROVIDER_load(library, name);
+    return OSSL_PROVIDER_load(OSSL_LIB_CTX_new(), path);
 }
 
 /* Some systems refuse a small stack, so this uses a large one, and sees how much was written. */
@@ -83,9 +81,13 @@ static int measure_first_calls(long unused)
 
 static int measure_load(long is_legacy)
 {
-    unsetenv("OPENSSL_CONF");
+    char path[4096];
+
+    /* Some builds have legacy built in, so the path of its module is given. */
     OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL);
-    return kib_of_stack(load_module, is_legacy ? "legacy" : "aeshash");
+    snprintf(path, sizeof path, is_legacy ? "%s/legacy.so" : "%s/aeshash.so",
+             is_legacy ? OPENSSL_info(OPENSSL_INFO_MODULES_DIR) : getenv("AESHASH_TEST_BUILD"));
+    return kib_of_stack(load_module, path);
 }
 
 static void skip_if_instrumented(void)
@@ -110,11 +112,10 @@ TEST(the_load_takes_no_more_stack_than_that_of_legacy)
 
     const int of_legacy = in_child(measure_load, true);
     if (of_legacy == 0) {
-        print_message("This OpenSSL has no legacy provider.\n");
+        print_message("This OpenSSL has no module for its legacy provider.\n");
         skip();
     }
-    /* Some builds have it built in, and so never call dlopen() for it. */
-    assert_in_range(in_child(measure_load, false), 1, of_legacy > 12 ? of_legacy : 12);
+    assert_in_range(in_child(measure_load, false), 1, of_legacy);
 }
 
 static int read_encrypted_key(void *opaque)

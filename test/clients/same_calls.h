@@ -204,19 +204,26 @@ struct call {
 /* All that a caller can see. */
 struct outcome {
     long result;
-    size_t size;
+    size_t size, answered;
     unsigned long errors[MOST_ERRORS];
     uint8_t out[MOST_BYTES];
 };
 
-static int get(struct either context, size_t choice, size_t *size)
+static int get(struct either context, size_t choice, struct outcome *outcome)
 {
     static const char *const keys[] = {"size", "size", "block-size", "iter", "fips-indicator"};
-    OSSL_PARAM requests[] = {OSSL_PARAM_size_t(keys[choice % COUNT_OF(keys)], size),
+    OSSL_PARAM requests[] = {OSSL_PARAM_size_t(keys[choice % COUNT_OF(keys)], &outcome->size),
                              OSSL_PARAM_END};
 
-    return context.mac ? EVP_MAC_CTX_get_params(context.mac, requests)
-                       : EVP_KDF_CTX_get_params(context.kdf, requests);
+    if (choice % 3 == 1) {
+        *requests =
+            OSSL_PARAM_construct_octet_string("info", choice % 2 ? outcome->out : NULL, choice);
+    }
+
+    const int result = context.mac ? EVP_MAC_CTX_get_params(context.mac, requests)
+                                   : EVP_KDF_CTX_get_params(context.kdf, requests);
+    outcome->answered = requests->return_size;
+    return result;
 }
 
 /* The copy takes the place of the original, and so must not depend on it. */
@@ -250,7 +257,7 @@ static long dispatch(struct either *context, const struct call *call, struct out
     case COPY:
         return copy(context);
     case GET:
-        return get(*context, call->size, &outcome->size);
+        return get(*context, call->size, outcome);
     case DERIVE:
         return EVP_KDF_derive(context->kdf, outcome->out, call->size, call->params);
     case RESET:
@@ -350,7 +357,8 @@ static struct history compare_calls(OSSL_LIB_CTX *const libraries[2], enum opera
 
         make_call(&hosts, &call, &expected);
         make_call(&ours, &call, &got);
-        /* OpenSSL 4.0 cannot copy a KDF that holds an empty value. aeshash need not share that. */
+        /* From 3.1 on, OpenSSL cannot copy a KDF that holds an empty value. aeshash need not share
+         * that. */
         if (call.kind == COPY && OpenSSL_version_num() >= 0x30100000 && !expected.errors[1]) {
             expected.result |= got.result;
         }

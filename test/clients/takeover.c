@@ -64,6 +64,25 @@ TEST(an_ordinary_call_takes_one_allocation_and_properties_pass_it_on)
     OSSL_LIB_CTX_free(library);
 }
 
+TEST(evp_pkeys_hkdf_stays_with_aeshash)
+{
+    OSSL_LIB_CTX *library = configured_library(ACCELERATE);
+    EVP_MD *md = EVP_MD_fetch(library, first_listed(library), NULL);
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(library, "HKDF", NULL);
+    uint8_t key[RESULT_SIZE];
+
+    assert_true(EVP_PKEY_derive_init(context) > 0 && EVP_PKEY_CTX_set_hkdf_md(context, md) > 0 &&
+                EVP_PKEY_CTX_set1_hkdf_key(context, pattern(), 32) > 0 &&
+                EVP_PKEY_CTX_add1_hkdf_info(context, pattern(), 9) > 0);
+
+    const long before = allocations;
+    assert_int_equal(EVP_PKEY_derive(context, key, &(size_t){sizeof key}), 1);
+    assert_int_equal(allocations, before);
+    EVP_PKEY_CTX_free(context);
+    EVP_MD_free(md);
+    OSSL_LIB_CTX_free(library);
+}
+
 TEST(a_refusal_hands_a_kdf_to_the_host_until_it_is_reset)
 {
     OSSL_LIB_CTX *library = configured_library(ACCELERATE);
@@ -223,6 +242,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(aeshash_computes_with_each_name_of_the_digests_that_it_lists),
         cmocka_unit_test(an_ordinary_call_takes_one_allocation_and_properties_pass_it_on),
+        cmocka_unit_test(evp_pkeys_hkdf_stays_with_aeshash),
         cmocka_unit_test(a_refusal_hands_a_kdf_to_the_host_until_it_is_reset),
         cmocka_unit_test(a_name_is_offered_only_where_it_is_asked_for_and_can_gain),
         cmocka_unit_test(a_name_that_another_provider_offers_is_withheld),
