@@ -186,8 +186,8 @@ INLINE void seed_one(const struct key_schedule *schedule, int n, vec key)
     }
     seed_drifted(schedule, n - 3 * k, vec_xor(alternate, vec_rotate_words(alternate)));
     words->z[HISTORY + n] = vec_last_word(key);
-    words->upper[HISTORY + n][0] = vec_zip_high64(key, key);
-    words->upper[HISTORY + n - k][0] = vec_zip_high64(pairs, pairs);
+    words->upper[HISTORY + n][0] = SLOW_LOGIC ? key : vec_zip_high64(key, key);
+    words->upper[HISTORY + n - k][0] = SLOW_LOGIC ? pairs : vec_zip_high64(pairs, pairs);
 }
 
 /* The history behind part n of four keys. */
@@ -274,6 +274,7 @@ INLINE bool completes_by_logic(const struct key_schedule *schedule)
 /*
  * A lone key's part n is its newest words plus older ones, which are known well before. If logic is
  * slow, it takes one operation more to leave only z[n] for last, but the part comes a step sooner.
+ * Only the high half of `upper` is read then, so the whole part stands in for it.
  */
 INLINE vec newest_words(const struct key_schedule *schedule, int n)
 {
@@ -286,7 +287,7 @@ INLINE vec add_older_words(const struct key_schedule *schedule, int n, vec a)
     const vec upper = schedule->words->upper[HISTORY + n - 2 * k][0];
 
     if (SLOW_LOGIC) {
-        return vec_xor_and(vec_xor(a, vec_zip_high64(upper, vec_zero())),
+        return vec_xor_and(vec_xor(a, VEC_STRADDLE(upper, vec_zero(), 8)),
                            schedule->words->z[HISTORY + n - k],
                            vec_words(UINT32_MAX, 0, UINT32_MAX, 0));
     }
@@ -314,7 +315,6 @@ INLINE void complete(const struct key_schedule *schedule, int n)
             complete_pair(schedule, n, pair);
         }
     } else if (SLOW_LOGIC) {
-        /* Only the high half of `upper` is read then, and the part has the same. */
         words->upper[at][0] = words->part[n][0] = lone_part_plus(schedule, n, vec_zero());
     } else {
         words->part[n][0] = add_older_words(schedule, n, newest_words(schedule, n));
