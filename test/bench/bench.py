@@ -1,27 +1,24 @@
 """Times aeshash beside its peers. By default, that is each algorithm through EVP."""
 
 import argparse
-import csv
 import re
 import sys
-from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from math import isfinite
 from pathlib import Path
 
 import against
 import batches
-import diffusion
 import goals
 import many
 import nginx
 import noise
+import openssl_speed
 import package
 import page
+import papers
 import policy
-import sha2_papers
 import switch
-from experiments import PAPER_SIZE, Experiments
 from machine import ROOT, Machine
 from sizes import print_sizes, print_table, start_csv
 
@@ -32,6 +29,7 @@ DEFAULT_SIZES = [16, 64, 256, 1 << 10, 1 << 12, 1 << 14, 1 << 16, 1 << 20, 1 << 
 # What each mode takes besides --seconds and --cpu.
 MODES = {
     "paper": ["size", "csv"],
+    "openssl_speed": ["digests"],
     "update_docs": [],
     "goals": [],
     "switch": [],
@@ -43,15 +41,6 @@ MODES = {
     "noise": ["digests", "size"],
     "against": ["digests", "size"],
 }
-
-PAPER_NOTES = """
-Tables 2 and 3 are Bos, Özen and Stam's, who measured Westmere; AVON's authors had Sandy Bridge.
-In Table 2 each run feeds the next, as in a hash. Table 3 predicts a chain from those rows, and so
-leaves out XORs and field arithmetic. A floor is the longer of the critical path and the busiest
-ports' time, with nothing spilled.
-Simultaneous scheduling gained Gueron and Krasnov up to 31% over the OpenSSL of 2012. Today's
-vectorises its own schedule, so the baseline here is our scalar code. Counting instructions needs
-Linux, and permission to use ptrace."""
 
 
 def size(text: str) -> int:
@@ -90,7 +79,8 @@ def argument_parser() -> argparse.ArgumentParser:
     add("--csv", action="store_true", help="print CSV instead of tables")
     add("--intervals", action="store_true", help="add each ratio's interval to the CSV")
     mode = parser.add_mutually_exclusive_group().add_argument
-    mode("--paper", action="store_true", help="the papers' experiments, by default at 4K")
+    mode("--paper", nargs="*", choices=papers.PAPERS, help="all or some papers' experiments")
+    mode("--openssl-speed", action="store_true", help="the trees and more, by `openssl speed`")
     mode("--batches", action="store_true", help="the library on four typical batches")
     mode("--many", action="store_true", help="the library on 1 to 33 messages at once")
     mode("--switch", action="store_true", help="HMAC, HKDF and TLS, with the switch and without")
@@ -129,27 +119,6 @@ def matching(parser: argparse.ArgumentParser, patterns: list[str], known: list[s
     return list(dict.fromkeys(names))
 
 
-def print_paper(machine: Machine, sizes: Sequence[int], as_csv: bool) -> None:
-    """The tables differ in their columns, so CSV has a line for each cell."""
-    tables = list(Experiments(machine, sizes).tables())
-    if not tables:
-        print("Tables 2 and 3 are left out, because they need AES instructions.", file=sys.stderr)
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    if as_csv:
-        writer.writerow(["cpu", "table", "row", "column", "value"])
-    for caption, table in [*tables, diffusion.table(machine), *sha2_papers.tables(machine)]:
-        if as_csv:
-            writer.writerows(
-                [machine.cpu, caption, name, column, str(cell).partition(" ±")[0].rstrip()]
-                for name, *cells in table.rows
-                for column, cell in zip(table.header[1:], cells)
-            )
-        else:
-            table.show(caption)
-    if not as_csv:
-        print(PAPER_NOTES)
-
-
 def main() -> None:
     parser = argument_parser()
     options = parser.parse_args()
@@ -162,15 +131,18 @@ def main() -> None:
         default = many.DIGESTS[:1] if options.many else many.DIGESTS
         names = matching(parser, options.digests or default, many.DIGESTS)
     else:
-        patterns = options.digests or (noise.DIGESTS if options.noise else ["*"])
+        default = openssl_speed.DIGESTS if options.openssl_speed else ["*"]
+        patterns = options.digests or (noise.DIGESTS if options.noise else default)
         names = matching(parser, patterns, list(machine.digests))
 
     remarks = sys.stderr if options.csv else sys.stdout
     print(machine.describe(), file=remarks)
     if options.update_docs:
         page.update(ROOT / "docs", machine)
-    elif options.paper:
-        print_paper(machine, options.size or [PAPER_SIZE], options.csv)
+    elif options.paper is not None:
+        papers.print_papers(machine, options.paper, options.size or [], options.csv)
+    elif options.openssl_speed:
+        openssl_speed.print_table(machine, names)
     elif options.batches:
         batches.print_tables(machine, names)
     elif options.many:

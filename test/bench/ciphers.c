@@ -22,7 +22,16 @@ enum { CHAINS = ISSUE_RUN / LATENCY_RUN };
 static uint8_t values[CHAINS][32];
 static expanded_key expanded[MAX_KEYS];
 
-enum operation { LOGIC, SHUFFLE, ROUND, ROUND_AND_LOGIC, WIDE_ROUND, MULTIPLY };
+enum operation {
+    LOGIC,
+    SHUFFLE,
+    ROUND,
+    ROUND_AND_LOGIC,
+    WIDE_ROUND,
+    MULTIPLY,
+    NEAR_MOVE,
+    FAR_MOVE
+};
 
 INLINE aes_state apply(enum operation operation, aes_state state, vec operand)
 {
@@ -36,6 +45,19 @@ INLINE aes_state apply(enum operation operation, aes_state state, vec operand)
     case ROUND_AND_LOGIC:
         return aes_begin(vec_opaque(vec_xor(aes_value(aes_round(state, operand)), operand)),
                          vec_zero());
+#ifdef __AVX512VL__
+    case NEAR_MOVE: {
+        __m256i both = _mm256_inserti128_si256(_mm256_castsi128_si256(operand), state, 1);
+        __asm__("" : "+v"(both));
+        return _mm256_extracti128_si256(both, 1);
+    }
+    case FAR_MOVE: {
+        __m512i all =
+            _mm512_inserti64x4(_mm512_castsi128_si512(operand), _mm256_castsi128_si256(state), 1);
+        __asm__("" : "+v"(all));
+        return _mm256_castsi256_si128(_mm512_extracti64x4_epi64(all, 1));
+    }
+#endif
     default:
         return aes_round(state, operand);
     }
@@ -69,7 +91,14 @@ INLINE void repeat(enum operation operation, int chains, size_t times)
     vec_leave();
 }
 
-#define EACH_OPERATION(f) f(LOGIC) f(SHUFFLE) f(ROUND) f(ROUND_AND_LOGIC) f(WIDE_ROUND) f(MULTIPLY)
+/* Only cipher/packed_keys.h moves blocks. 512 bits would slow the other jobs on Skylake-SP. */
+#if defined(__AVX512VL__) && defined(__VAES__)
+#define EACH_MOVE(f) f(NEAR_MOVE) f(FAR_MOVE)
+#else
+#define EACH_MOVE(f)
+#endif
+#define EACH_OPERATION(f)                                                                          \
+    f(LOGIC) f(SHUFFLE) f(ROUND) f(ROUND_AND_LOGIC) f(WIDE_ROUND) f(MULTIPLY) EACH_MOVE(f)
 
 #define DEFINE_COST(name, operation, chains)                                                       \
     static void name##_##operation(void *unused, size_t times)                                     \

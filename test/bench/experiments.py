@@ -1,12 +1,14 @@
 """The experiments of Bos, Özen and Stam's paper, measured again on this cipher layer."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 
+import costs
 import race
-from floors import CONSTRUCTIONS, path_cycles, port_cycles
-from interval import quotient
-from machine import Machine, warn_of_noise
+from floors import floor_of
+from interval import exactly
+from machine import WITHOUT_SHA_NI, Machine, openssl_peer, warn_of_noise
 from tables import Cell, Table, progress, size_text
 
 PAPER_SIZE = 1 << 12
@@ -28,9 +30,9 @@ PIPELINES = {
     "DM-RIJNDAEL256/partial": ("partial: a schedule beside the encryption before", "slower"),
     "DM-RIJNDAEL256/full": ("full: four schedules, then four encryptions", "fastest"),
     "DM-RIJNDAEL256/ahead": ("the module's: four schedules beside the four before", "-"),
-    "ABREAST-DM/standard": ("standard, as in the module", "fastest"),
+    "ABREAST-DM/standard": ("standard: the schedules beside the encryptions", "fastest"),
     "ABREAST-DM/asymmetric": ("asymmetric: one schedule beside one encryption", "no faster"),
-    "HIROSE-DBL/standard": ("standard, as in the module", "fastest"),
+    "HIROSE-DBL/standard": ("standard: the schedules beside the encryptions", "fastest"),
     "HIROSE-DBL/asymmetric": ("asymmetric: one schedule beside one encryption", "slower"),
 }
 
@@ -55,26 +57,31 @@ PAPER = {
     "AVON": (2.65, "", []),
 }
 
+# What ciphers.c times for floors.py.
+OPERATIONS = {
+    "LOGIC": "XOR",
+    "SHUFFLE": "Shuffle",
+    "ROUND": "AES round",
+    "WIDE_ROUND": "Rijndael-256 round",
+    "MULTIPLY": "Multiply",
+    "NEAR_MOVE": "Near move",
+    "FAR_MOVE": "Far move",
+}
+
+# The paper's cycles a byte for its peers, on another Westmere.
+SHA256_IN_PAPER, SHA512_IN_PAPER = "13.90", "10.47"
+
 
 class Experiments:
-    def __init__(self, machine: Machine, sizes: Sequence[int] = (PAPER_SIZE,)) -> None:
+    def __init__(self, machine: Machine, backend: str) -> None:
         self.machine = machine
-        pairs = [(machine.ours(name), machine.peer_of(name)) for name in PAPER]
-        self.races = {size: machine.race(pairs, size) for size in sizes}
-        self.backend = self.races[sizes[0]].timings[machine.ours("MJH")].label
+        self.backend = backend
         self.cycles: dict[str, dict[str, float]] = {}
-        for size, results in self.races.items():
-            cycles = {name: results.timings[machine.ours(name)].cycles for name in PAPER}
-            warn_of_noise(f"the cycles at {size_text(size)}", cycles)
-        if self.backend != "portable":
-            self.time_cipher_layer()
-
-    def time_cipher_layer(self) -> None:
-        program = self.machine.compile(f"bench_ciphers_{self.backend}")
+        program = machine.compile(f"bench_ciphers_{backend}")
         progress("Timing the cipher layer")
         with race.started([program]) as (labels, take):
             duels = {label: race.Duel((job,)) for job, label in enumerate(labels)}
-            race.run(take, list(duels.values()), 1.5 * self.machine.seconds)
+            race.run(take, list(duels.values()), costs.PATIENCE * machine.seconds, together=True)
         cycles = {label: duel.result() for label, duel in duels.items()}
         warn_of_noise("the cipher layer's cycles", cycles)
         for label, figure in cycles.items():
@@ -84,10 +91,10 @@ class Experiments:
 
     def operations(self) -> Table:
         latency, issue = self.cycles["latency"], self.cycles["issue"]
-        names = ["LOGIC", "SHUFFLE", "ROUND", "WIDE_ROUND", "MULTIPLY"]
+        names = [name for name in OPERATIONS if name in latency]
         halves = {"WIDE_ROUND": 2}
         return Table(
-            ["Cycles", "XOR", "Shuffle", "AES round", "Rijndael-256 round", "Multiply"],
+            ["Cycles", *map(OPERATIONS.__getitem__, names)],
             [
                 ["Latency", *(f"{latency[name]:.1f}" for name in names)],
                 ["Between issues", *(f"{issue[name] * halves.get(name, 1):.2f}" for name in names)],
@@ -115,57 +122,63 @@ class Experiments:
         return [*(f"{cycles / block_size:.2f}" for cycles in figures), "-", "-"][:2]
 
     def table_3(self, size: int) -> Table:
-        results = self.races[size]
-        timings = {name: results.timings[self.machine.ours(name)] for name in PAPER}
-        rows: list[Sequence[Cell]] = []
-        for name, timing in sorted(timings.items(), key=lambda item: item[1].cycles_a_byte):
-            path, work = CONSTRUCTIONS[name]
-            cycles, bound = max(
-                (path_cycles(path, self.cycles["latency"]), "path"),
-                (port_cycles(work, self.cycles["issue"]), "ports"),
-            )
-            floor = cycles / self.machine.digests[name].block_size
-            rows.append(
-                [
-                    name,
-                    self.machine.digests[name].standing,
-                    f"{PAPER[name][0]:.2f}",
-                    *self.prediction(name),
-                    f"{timing.cycles_a_byte:.2f}",
-                    f"{floor:.2f}",
-                    bound,
-                    f"{timing.cycles_a_byte / floor - 1:.0%}",
-                    results.ratios[self.machine.ours(name), self.machine.peer_of(name)],
-                ]
-            )
+        machine, sha256, sha512 = self.machine, openssl_peer("SHA256"), openssl_peer("SHA512")
+        found = costs.beside(machine, [sha512, *map(machine.ours, PAPER)], sha256, size)
+        hidden = costs.beside(machine, [], sha256, size, WITHOUT_SHA_NI)[sha256]
+
+        def row(title: Sequence[str], cost: costs.Cost, floor: Sequence[str]) -> list[Cell]:
+            return [*title, f"{cost.a_byte.value:.2f}", *floor, cost.speed, cost.times(hidden)]
+
+        rows = []
+        for name in sorted(PAPER, key=lambda name: -found[machine.ours(name)].speed.value):
+            cost, digest = found[machine.ours(name)], machine.digests[name]
+            cycles, bound = floor_of(name, cost.label, self.cycles["latency"], self.cycles["issue"])
+            floor = cycles / digest.block_size
+            title = [name, digest.standing, f"{PAPER[name][0]:.2f}", *self.prediction(name)]
+            above = f"{cost.a_byte.value / floor - 1:.0%}"
+            rows.append(row(title, cost, [f"{floor:.2f}", bound, above]))
+        for name, in_paper, cost in (
+            ("SHA256", "-", found[sha256]),
+            ("SHA512", SHA512_IN_PAPER, found[sha512]),
+        ):
+            rows.append(row([f"OpenSSL's {name}", "", in_paper, "-", "-"], cost, 3 * ["-"]))
+        title = ["SHA256 without", "", SHA256_IN_PAPER, "-", "-"]
+        rows.append([*title, hidden.a_byte, *(5 * ["-"])])
         header = ["Paper", "Predicted", "Up to", "Measured", "Floor", "Set by", "Above floor"]
-        return Table(["Digest", "Standing", *header, "× SHA256"], rows, 2)
+        return Table(["Digest", "Standing", *header, "× SHA256", "× SHA256 without"], rows, 2)
 
     def pipelines(self, size: int) -> Table:
         program = self.machine.compile(f"bench_pipelines_{self.backend}")
         progress("Timing the pipelines")
         with race.started([program, size]) as (labels, take):
             jobs = {label.rpartition("/")[0]: job for job, label in enumerate(labels)}
+            standard = {way: re.sub("/.*", "/standard", way) for way in jobs}
             duels = {
-                way: race.Duel((job, jobs[re.sub("/.*", "/standard", way)]))
+                way: race.Duel(tuple(dict.fromkeys([job, jobs[standard[way]]])))
                 for way, job in jobs.items()
             }
-            samples = race.run(take, list(duels.values()), self.machine.seconds / 2)
+            seconds = costs.PATIENCE * self.machine.seconds
+            race.run(take, list(duels.values()), seconds, together=True)
         rows: list[Sequence[Cell]] = []
         for way, (description, verdict) in PIPELINES.items():
             whole_blocks = int(labels[jobs[way]].rpartition("/")[2])
-            cycles = quotient(samples[jobs[way]]).value / whole_blocks
-            title = f"{way.partition('/')[0]}, {description}"
-            rows.append([title, verdict, f"{cycles:.2f}", duels[way].result()])
+            speed = exactly(1) if way == standard[way] else duels[way].result()
+            cost = costs.Cost("", whole_blocks, duels[standard[way]].result(), speed)
+            rows.append([f"{way.partition('/')[0]}, {description}", verdict, cost.a_byte, speed])
         return Table(["Order of the work", "Paper", "Measured", "× standard"], rows, 2)
 
-    def tables(self) -> Iterator[tuple[str, Table]]:
-        """With their captions. There are none without AES instructions."""
-        if not self.cycles:
-            return
-        yield f"Table 2: x key schedules and y encryptions, on {self.backend}.", self.table_2()
-        for size in self.races:
-            at_size = f"cycles a byte at {size_text(size)}"
-            yield f"Table 3: {at_size}, fastest first.", self.table_3(size)
-            yield f"Pipelining: {at_size}, of the kernels alone.", self.pipelines(size)
-        yield "The costs behind the floors.", self.operations()
+
+def tables(machine: Machine, sizes: Sequence[int]) -> Iterator[tuple[str, Table]]:
+    """With their captions. There are none without AES instructions."""
+    (timing,) = machine.race([machine.ours("MJH")], PAPER_SIZE, share=0).timings.values()
+    if timing.label == "portable":
+        print("Tables 2 and 3 are left out, because they need AES instructions.", file=sys.stderr)
+        return
+    experiments = Experiments(machine, timing.label)
+    yield f"Table 2: x key schedules and y encryptions, on {timing.label}.", experiments.table_2()
+    for size in sizes or [PAPER_SIZE]:
+        at_size = f"cycles a byte at {size_text(size)}"
+        without = "SHA256 without the SHA instructions is the paper's peer"
+        yield f"Table 3: {at_size}, fastest first. {without}.", experiments.table_3(size)
+        yield f"section 3.1: {at_size}, of {timing.label} alone.", experiments.pipelines(size)
+    yield "the costs behind the floors.", experiments.operations()

@@ -17,6 +17,8 @@ class Work:
     shuffles: float = 0
     logic: float = 0
     multiplies: float = 0
+    near_moves: float = 0  # on a path: into the second block of a vector, and out again
+    far_moves: float = 0  # likewise, the third
     crossings: float = 0  # on a path: returns to the AES unit beyond the first
 
     def __add__(self, other: "Work") -> "Work":
@@ -40,7 +42,7 @@ def schedule(steps: int, keys: int, blocks: int = 1) -> Work:
 
 
 # From a key that depends on the state, through the schedule's serial steps, to the last round.
-LONE_KEY_256 = Work(rounds=14, shuffles=3, logic=5)
+LONE_KEY_256 = Work(rounds=13, shuffles=2, logic=4)  # Its second half is the message.
 KEYS_128 = Work(rounds=11, shuffles=6, logic=6)
 KEYS_256 = Work(rounds=14, shuffles=6, logic=4)
 DOUBLING = Work(shuffles=1, logic=3)
@@ -68,6 +70,31 @@ CONSTRUCTIONS = {
     "AVON": (Work(rounds=3, logic=9, crossings=2), Work(rounds=12, shuffles=6, logic=19)),
 }
 
+# With packed keys, a layer has one lone key. The path has a shuffle before the first step and an
+# XOR after it, and a shuffle and an XOR before the last round. If the key's second half is the
+# message, the first step takes an XOR in place of its round. An XOR of three values counts as one.
+PACKED = "packed"
+PACKED_128 = Work(rounds=11, shuffles=2, logic=2)
+PACKED_256 = Work(rounds=14, shuffles=2, logic=2)
+PACKED_HALF_256 = Work(rounds=13, shuffles=2, logic=3)
+
+
+def packed_work(steps: int, vectors: int) -> Work:
+    """A schedule, and the rounds of this many vectors of calls."""
+    rounds = 10 if steps == 10 else 14
+    return Work(rounds=steps + vectors * rounds, shuffles=1.5 * steps, logic=2.5 * steps)
+
+
+# A second insertion into a vector counts as a shuffle.
+PACKED_CONSTRUCTIONS = {
+    "ABREAST-DM": (PACKED_256 + Work(near_moves=1), packed_work(13, 1)),
+    "HIROSE-DBL": (PACKED_HALF_256, packed_work(13, 2)),
+    "KNUDSEN-PRENEEL": (PACKED_256 + Work(far_moves=1, shuffles=1, logic=1), packed_work(13, 1)),
+    "MDC2-AES128": (PACKED_128 + Work(near_moves=1, logic=1), packed_work(10, 1)),
+    "PEYRIN-I": (PACKED_128 + Work(far_moves=1, logic=2), packed_work(10, 2)),
+    "PEYRIN-II": (PACKED_HALF_256 + Work(far_moves=1, shuffles=1, logic=1), packed_work(13, 2)),
+}
+
 
 def path_cycles(path: Work, latency: Mapping[str, float]) -> float:
     """Some CPUs charge for leaving the AES unit and coming back."""
@@ -78,6 +105,8 @@ def path_cycles(path: Work, latency: Mapping[str, float]) -> float:
         + path.shuffles * latency["SHUFFLE"]
         + path.logic * latency["LOGIC"]
         + path.multiplies * latency["MULTIPLY"]
+        + (path.near_moves and path.near_moves * latency["NEAR_MOVE"])
+        + (path.far_moves and path.far_moves * latency["FAR_MOVE"])
     )
 
 
@@ -91,3 +120,12 @@ def port_cycles(work: Work, issue: Mapping[str, float]) -> float:
         2 * work.wide_rounds * issue["WIDE_ROUND"],
         (narrow + 2 * work.wide_rounds) * issue["LOGIC"],
     )
+
+
+def floor_of(
+    name: str, backend: str, latency: Mapping[str, float], issue: Mapping[str, float]
+) -> tuple[float, str]:
+    """The cycles of a block, and what sets them."""
+    methods = {**CONSTRUCTIONS, **PACKED_CONSTRUCTIONS} if PACKED in backend else CONSTRUCTIONS
+    path, work = methods[name]
+    return max((path_cycles(path, latency), "path"), (port_cycles(work, issue), "ports"))

@@ -40,6 +40,10 @@ class Interval:
     def is_noisy(self) -> bool:
         return self.doubt > NOISY
 
+    def __truediv__(self, other: "Interval") -> "Interval":
+        high = self.high / other.low if other.low else inf
+        return Interval(self.value / other.value, self.low / other.high, high)
+
     def verdict(self, least: float) -> str:
         if self.low >= least:
             return MET
@@ -48,6 +52,10 @@ class Interval:
     def __str__(self) -> str:
         doubt = f"{self.doubt:.0%}" if self.doubt < 1 else "?"
         return f"{self.value:.2f} {'±' + doubt:>4}"
+
+
+def exactly(value: float) -> Interval:
+    return Interval(value, value, value)
 
 
 def outcome(least: float, ratio: Optional[Interval]) -> list[str]:

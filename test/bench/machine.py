@@ -23,7 +23,7 @@ SHARED = "-shared", "-fPIC"
 KIB, MIB = 1 << 10, 1 << 20
 FSVERITY_BLOCK = 4 * KIB
 IPSEC_LONGEST = 65534
-WITHOUT_SHA_NI = {"OPENSSL_ia32cap": ":~0x20000000"}
+WITHOUT_SHA_NI = {"OPENSSL_ia32cap": ":~0x20000000", "OPENSSL_armcap": "1"}  # 1 is NEON alone.
 
 
 class Backend(NamedTuple):
@@ -54,6 +54,10 @@ class Subject:
     chunk: int = 0
     count: int = 1
     mix: str = ""
+
+    def of_size(self, size: int) -> "Subject":
+        """The same, on a whole message of this size in a race at one byte."""
+        return replace(self, chunk=size, count=size)
 
     def cut(self, sizes: Sequence[int]) -> "Subject":
         """The same, on a batch of messages of these sizes."""
@@ -203,6 +207,7 @@ class Machine:
         environment: Optional[Mapping[str, str]] = None,
         share: float = 1,
         bars: Optional[Mapping[Pair, float]] = None,
+        together: bool = False,
     ) -> Results:
         """Times lone subjects and pairs side by side, in `share` of the time for one size.
 
@@ -217,12 +222,14 @@ class Machine:
         fields = [field for subject in subjects for field in astuple(subject)]
         progress(f"Timing {len(subjects)} subjects at {size_text(size)}")
         with race.started([self.program, size, *fields], environment) as (labels, take):
-            samples = race.run(take, list(duels.values()), share * self.seconds)
+            samples = race.run(take, list(duels.values()), share * self.seconds, together=together)
         progress("")
         timings = {}
         for subject, i in number.items():
             times = sorted(sample.run for sample in samples[i])
-            figures = times[0], quotient(samples[i]), median(times) / times[0] - 1
+            alone = duels.get((subject,))
+            cycles = alone.result() if alone else quotient([sample[:2] for sample in samples[i]])
+            figures = times[0], cycles, median(times) / times[0] - 1
             timings[subject] = Timing(labels[i], size * subject.count, *figures)
         return Results(timings, {(g[0], g[1]): d.result() for g, d in duels.items() if len(g) == 2})
 

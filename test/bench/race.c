@@ -74,6 +74,17 @@ static double time_a_cycle(void)
     return best / (CLOCK_CHAIN * CLOCK_CHAINS);
 }
 
+/* Only the core's width limits these, so another thread on the core slows them most of all. */
+static double time_an_empty_instruction(void)
+{
+    const double start = now();
+
+    for (int i = 0; i < CLOCK_CHAINS; i++) {
+        FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(__asm__ volatile("nop")))));
+    }
+    return (now() - start) / (4 * CLOCK_CHAIN * CLOCK_CHAINS);
+}
+
 /* So that no job pays for the registers that another left dirty. */
 static void clean_registers(cpu_features features)
 {
@@ -130,8 +141,11 @@ void race(const struct job jobs[], size_t count)
 
             require(i < count, "reading a job's number");
             clean_registers(features);
+            const double before = time_an_empty_instruction();
             const double time = sample(&jobs[i], &fastest[i]);
-            printf("%g %g ", 1e9 * time, 1e9 * time_a_cycle());
+            const double cycle = time_a_cycle();
+            const double after = time_an_empty_instruction();
+            printf("%g %g %g ", 1e9 * time, 1e9 * cycle, (before > after ? before : after) / cycle);
         }
     }
     free(line);

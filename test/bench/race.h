@@ -14,8 +14,8 @@ struct job {
 
 /*
  * Prints the jobs' labels on one line. Then, until its input ends, it reads a line of job numbers,
- * samples those in that order, and answers with a line that has two figures for each: the
- * nanoseconds of one run, and of one core cycle just afterwards.
+ * samples those in that order, and answers with a line that has three figures for each:
+ * those of race.py's Sample.
  */
 void race(const struct job jobs[], size_t count);
 

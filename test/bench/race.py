@@ -7,10 +7,11 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from math import inf
 from os import devnull, environ
 from typing import NamedTuple, Optional
 
-from interval import NARROW, TOO_NOISY, Interval, quotient
+from interval import FEWEST_PAIRS, NARROW, TOO_NOISY, Interval, quotient
 
 CHANCE = random.Random()
 LEAST_ROUNDS = 3
@@ -18,16 +19,23 @@ LEAST_ROUNDS = 3
 # Of the time allowed. A race that stopped sooner might see only one passing state of the host.
 LEAST_SHARE = 0.25
 
+# A sample is crowded if its crowding is more than this multiple of the race's least.
+CROWDED = 1.2
+
 # In seconds. A program that starts more slowly serves several rounds, or starting would be most of
 # the race.
 QUICK_START = 0.05
 
 
 class Sample(NamedTuple):
-    """The nanoseconds of one run, and of one core cycle just afterwards."""
+    """The nanoseconds of one run, and of one core cycle just afterwards.
+
+    `crowding` is the cycles of an instruction that does nothing. A neighbour on the core raises it.
+    """
 
     run: float
     cycle: float
+    crowding: float = 1
 
 
 Sampler = Callable[[Sequence[int]], Sequence[Sample]]
@@ -40,13 +48,20 @@ class Duel:
     jobs: tuple[int, ...]
     bar: Optional[float] = None
     times: list[tuple[float, float]] = field(default_factory=list)
+    crowding: list[float] = field(default_factory=list)
+    most_crowding: float = inf
 
     def add(self, samples: Sequence[Sample]) -> None:
-        self.times.append(samples[0] if len(samples) == 1 else (samples[1].run, samples[0].run))
+        self.times.append(samples[0][:2] if len(samples) == 1 else (samples[1].run, samples[0].run))
+        self.crowding.append(max(sample.crowding for sample in samples))
 
     def result(self) -> Interval:
         """The first job's speed over the second's. For a job alone, the cycles of a run."""
-        return quotient(self.times)
+        by_crowding = [pair for _, pair in sorted(zip(self.crowding, self.times))]
+        count = sum(crowding <= self.most_crowding for crowding in self.crowding)
+        if count < FEWEST_PAIRS:
+            return Interval(quotient(by_crowding[:FEWEST_PAIRS]).value, 0, inf)
+        return quotient(by_crowding[:count])
 
     def is_settled(self) -> bool:
         result = self.result()
@@ -81,20 +96,32 @@ def run(
     seconds: float,
     now: Callable[[], float] = time.monotonic,
     chance: random.Random = CHANCE,
+    together: bool = False,
 ) -> dict[int, list[Sample]]:
-    """Samples each duel until it is settled or the time is up. Returns each job's samples."""
+    """Samples each duel until it is settled or the time is up. Returns each job's samples.
+
+    Duels that run `together` give figures of one state of the host, which can be set side by side.
+    Crowded samples do not count, so a calmer moment can unsettle a duel again. They stop as soon as
+    none is noisy.
+    """
     samples: dict[int, list[Sample]] = {}
-    start, rounds = now(), 0
-    while duels and (rounds < LEAST_ROUNDS or now() - start < seconds):
-        order, places = line_up(duels, chance)
+    start, rounds, open_duels = now(), 0, duels
+    while open_duels and (rounds < LEAST_ROUNDS or now() - start < seconds):
+        order, places = line_up(open_duels, chance)
         taken = take(order)
         for job, sample in zip(order, taken):
             samples.setdefault(job, []).append(sample)
-        for duel, place in zip(duels, places):
+        for duel, place in zip(open_duels, places):
             duel.add([taken[at] for at in place])
         rounds += 1
+        if together:
+            least = min(min(duel.crowding) for duel in duels)
+            for duel in duels:
+                duel.most_crowding = CROWDED * least
         if now() - start >= LEAST_SHARE * seconds:
-            duels = [duel for duel in duels if not duel.is_settled()]
+            if together and not any(duel.result().is_noisy for duel in duels):
+                break
+            open_duels = [d for d in (duels if together else open_duels) if not d.is_settled()]
     return samples
 
 
@@ -126,7 +153,7 @@ def one_process(
         def take(order: Sequence[int]) -> list[Sample]:
             print(*order, file=process.stdin, flush=True)
             figures = list(map(float, answer()))
-            return list(map(Sample, figures[::2], figures[1::2]))
+            return list(map(Sample, figures[::3], figures[1::3], figures[2::3]))
 
         yield answer(), take
     if process.returncode != 0:

@@ -21,10 +21,11 @@ sys.path.append(str(BENCH))
 import batches  # noqa: E402
 import goals  # noqa: E402
 import many  # noqa: E402
+import openssl_speed  # noqa: E402
 import page  # noqa: E402
 import policy  # noqa: E402
 import race  # noqa: E402
-from interval import Interval, outer_rank, quotient  # noqa: E402
+from interval import Interval, exactly, outer_rank, quotient  # noqa: E402
 from machine import Backend, Digest, Machine, Results, Subject  # noqa: E402
 from sizes import Row  # noqa: E402
 
@@ -193,9 +194,29 @@ class StatisticsTest(unittest.TestCase):
             self.race(lambda job, now: 1, jitter, bar)
             self.assertAlmostEqual(self.now, seconds, delta=4)
 
+    def race_together(self, is_calm):
+        """A neighbour halves job 0's time, as it does an XOR's on Zen 5, and doubles job 1's."""
+        clock, self.now = count(1), 0
+
+        def sample(job):
+            self.now = next(clock)
+            return race.Sample(2, 1, 1) if is_calm(self.now) else race.Sample(1 + 3 * job, 1, 2)
+
+        duels = [race.Duel((0,)), race.Duel((0, 1))]
+        race.run(lambda jobs: list(map(sample, jobs)), duels, 2000, lambda: self.now, together=True)
+        return [duel.result() for duel in duels]
+
+    def test_a_table_is_sampled_until_it_has_enough_from_a_core_to_itself(self):
+        self.assertEqual(self.race_together(lambda now: now % 150 < 6), [exactly(2), exactly(1)])
+        self.assertLess(self.now, 1500)
+
+    def test_a_table_that_seldom_had_the_core_is_not_settled(self):
+        cycles, ratio = self.race_together(lambda now: now < 19)
+        self.assertEqual([str(cycles), str(ratio)], ["2.00   ±?", "1.00   ±?"])
+
     def rounds_by_process(self, start_time):
         """Of six rounds that take a second each. The program answers with its process id."""
-        program = ["sh", "-c", "echo job; while read -r _; do echo $$ 1; done"]
+        program = ["sh", "-c", "echo job; while read -r _; do echo $$ 1 1; done"]
         start, ids, self.now = race.one_process, [], 0
 
         def start_slowly(*arguments):
@@ -305,6 +326,17 @@ class VerdictTest(unittest.TestCase):
         )
         self.assertIn(("SHA256-16LANES", "avx512", 1 << 20, False), raced)
         self.assertEqual([name for name, *_, hidden in raced if hidden], ["SHA256-SMS", "SHA256"])
+
+
+class OpensslSpeedTest(unittest.TestCase):
+    def test_the_report_gives_megabytes_by_size(self):
+        report = "+H:16:1024\n+F:25:AVON:2500000.00:1000000000.00\n"
+        self.assertEqual(openssl_speed.parse(report), {16: 2.5, 1024: 1000})
+
+    def test_a_digest_wins_from_the_size_after_its_last_loss(self):
+        peer = {16: 2, 64: 2, 1024: 2}
+        for speeds, size in ([3, 3, 3], "16 B"), ([3, 2, 3], "1 KiB"), ([3, 3, 1], "-"):
+            self.assertEqual(openssl_speed.wins_from(dict(zip(peer, speeds)), peer), size)
 
 
 class PageTest(CommandTest):
