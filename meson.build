@@ -1,7 +1,7 @@
 project(
   'aeshash',
   'c',
-  version: '1.2.0',
+  version: '1.3.0',
   license: 'Apache-2.0',
   meson_version: '>=0.61',
   default_options: ['buildtype=release', 'c_std=c11', 'warning_level=3'],

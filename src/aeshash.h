@@ -23,9 +23,9 @@
 
 /* The version of this header. aeshash_version() gives that of the running library. */
 #define AESHASH_VERSION_MAJOR 1
-#define AESHASH_VERSION_MINOR 2
+#define AESHASH_VERSION_MINOR 3
 #define AESHASH_VERSION_PATCH 0
-#define AESHASH_VERSION_STRING "1.2.0"
+#define AESHASH_VERSION_STRING "1.3.0"
 #define AESHASH_VERSION_NUMBER                                                                     \
     (AESHASH_VERSION_MAJOR * 10000 + AESHASH_VERSION_MINOR * 100 + AESHASH_VERSION_PATCH)
 
@@ -404,7 +404,7 @@ AESHASH_API const char *aeshash_backend(const aeshash_algorithm *algorithm);
 /* Lists the back ends that failed their self-check and are not used. NULL past the last. */
 AESHASH_API const char *aeshash_failed_backend(const aeshash_algorithm *algorithm, size_t index);
 
-/* The running library's version, such as "1.2.0". */
+/* The running library's version, such as "1.3.0". */
 AESHASH_API const char *aeshash_version(void);
 
 #ifdef __cplusplus
