@@ -48,12 +48,7 @@ DEFINE_CHAIN(shrimpton_stam_chain, SHRIMPTON_STAM, shrimpton_stam)
 DEFINE_CHAIN(lp362_chain, LP362, lp362)
 DEFINE_CHAIN(luffa_chain, LUFFA_STAR, luffa_star)
 
-/* The keys that are expanded ahead take most of this, and clang spills a copy of them. */
-#ifdef __clang__
-enum { STREAM_STACK = 11 << 10 };
-#else
-enum { STREAM_STACK = 6 << 10 };
-#endif
+enum { STREAM_STACK = 6656 };
 
 EXPORT_KERNELS(STATE_KEYED_KERNELS, STREAM_KERNEL(PRIMITIVE_DM_RIJNDAEL256, dm_chain),
                STREAM_KERNEL(PRIMITIVE_MJH, mjh_chain),

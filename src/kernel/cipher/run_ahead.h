@@ -140,9 +140,12 @@ INLINE void split_into_groups(stream_fn *by_groups, stream_fn *by_blocks, size_t
     }
 }
 
-/* `keyed` is `construction`, given its key. */
+/* `keyed` is `construction`, given its key. Inlining either kernel would add their frames up. */
 #define DEFINE_KEYS_AHEAD(function, id, construction, keyed, halves)                               \
-    DEFINE_CHAIN(function##_blocks, id, construction)                                              \
+    static NOINLINE void function##_blocks(uint8_t *state, const uint8_t *in, size_t count)        \
+    {                                                                                              \
+        iterate_group(construction, PARTS_OF(id), state, in, count, 0, 16);                        \
+    }                                                                                              \
     static NOINLINE void function##_groups(uint8_t *state, const uint8_t *in, size_t groups)       \
     {                                                                                              \
         iterate_keys_ahead(keyed, halves, PARTS_OF(id), state, in, groups);                        \

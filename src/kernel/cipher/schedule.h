@@ -335,22 +335,30 @@ INLINE struct key_schedule schedule_of(const struct keys *keys, int halves,
     };
 }
 
-/* Column i is stream i % STREAMS of the layer's key number i / STREAMS. */
+/* Part n of the keys themselves. Column i is stream i % STREAMS of key number i / STREAMS. */
+INLINE void start_part(const struct key_schedule *schedule, const struct keys *keys, int n)
+{
+    vec *part = schedule->words->part[n];
+
+    UNROLLED (column, MAX_KEYS) {
+        /* Spare columns repeat the others, which the compiler then computes only once. */
+        const int i = column % schedule->columns;
+        part[column] = key_block(keys, i / STREAMS, n).stream[i % STREAMS];
+    }
+    if (schedule->columns == 1) {
+        seed_one(schedule, n, part[0]);
+    } else {
+        seed_four(schedule, n, part);
+    }
+}
+
+/* The parts are not a loop, which clang would unroll too late to take the schedule out of memory.
+ */
 INLINE void schedule_start(const struct key_schedule *schedule, const struct keys *keys)
 {
-    UNROLLED (n, (int)schedule->size) {
-        vec *part = schedule->words->part[n];
-
-        UNROLLED (column, MAX_KEYS) {
-            /* Spare columns repeat the others, which the compiler then computes only once. */
-            const int i = column % schedule->columns;
-            part[column] = key_block(keys, i / STREAMS, n).stream[i % STREAMS];
-        }
-        if (schedule->columns == 1) {
-            seed_one(schedule, n, part[0]);
-        } else {
-            seed_four(schedule, n, part);
-        }
+    start_part(schedule, keys, 0);
+    if (schedule->size == KEY_256) {
+        start_part(schedule, keys, 1);
     }
     UNROLLED (n, SERIAL_LEAD) {
         advance(schedule, n);
