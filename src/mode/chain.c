@@ -78,6 +78,16 @@ void chain_pad(const struct plan *plan, uint8_t *chain, uint64_t length)
     pad_chain(plan, plan->algorithm->primitive, chain, length);
 }
 
+/* One chain's rate is a single chunk, which needs no call. */
+INLINE void copy_rate(uint8_t *to, const uint8_t *from, size_t rate)
+{
+    if (rate == sizeof(chunk)) {
+        store_chunk(to, load_chunk(from));
+    } else {
+        memcpy(to, from, rate);
+    }
+}
+
 INLINE const uint8_t *output_of(const struct plan *plan, advance_fn *advance, size_t lanes,
                                 uint8_t *state, uint8_t *scratch)
 {
@@ -98,9 +108,9 @@ INLINE const uint8_t *output_of(const struct plan *plan, advance_fn *advance, si
         return scratch;
     case OUTPUT_SQUEEZED: {
         const uint8_t *outer = state + lanes * primitive->state_size - rate;
-        copy_as_stored(scratch, outer, rate);
+        copy_rate(scratch, outer, rate);
         advance(plan, state, zero_stripe, rate);
-        copy_as_stored(scratch + rate, outer, rate);
+        copy_rate(scratch + rate, outer, rate);
         return scratch;
     }
     default:

@@ -152,7 +152,7 @@ INLINE void put_lengths(struct grid grid, uint8_t *stripe_end, const struct run 
     }
 }
 
-/* Only the first `long_lanes` take the stripe. The others run along, and get their states back. */
+/* Only the first `long_lanes` take the stripe. The others run along, in a copy of the state. */
 static NOINLINE void advance_long_lanes(const struct plan *plan, uint8_t *state,
                                         const uint8_t *stripe, size_t long_lanes)
 {
@@ -160,15 +160,14 @@ static NOINLINE void advance_long_lanes(const struct plan *plan, uint8_t *state,
     const size_t unit = tree->primitive->unit_size;
     const size_t row_size = tree->lanes * unit;
     const size_t state_size = state_size_of(tree);
-    uint8_t finished[MAX_STATE_SIZE];
+    _Alignas(CACHE_LINE) uint8_t copy[MAX_STATE_SIZE];
 
-    memcpy(finished, state, state_size);
-    advance_lanes(plan, state, stripe, stripe_size_of(tree));
+    memcpy(copy, state, state_size);
+    advance_lanes(plan, copy, stripe, stripe_size_of(tree));
     for (size_t row = 0; row < state_size; row += row_size) {
-        const size_t at = row + long_lanes * unit;
-        memcpy(state + at, finished + at, row + row_size - at);
+        memcpy(state + row, copy + row, long_lanes * unit);
     }
-    wipe(finished, state_size);
+    wipe(copy, state_size);
 }
 
 /*
