@@ -79,6 +79,13 @@ def outer_rank(count: int) -> int:
     return rank
 
 
+def median_of(values: Sequence[float]) -> Interval:
+    ratios = sorted(values)
+    rank = outer_rank(len(ratios))
+    low, high = (ratios[rank - 1], ratios[-rank]) if rank else (0, inf)
+    return Interval(median(ratios), low, high)
+
+
 def quotient(pairs: Sequence[tuple[float, float]]) -> Interval:
     """The first time over the second, from pairs of times that were taken one after the other.
 
@@ -89,10 +96,7 @@ def quotient(pairs: Sequence[tuple[float, float]]) -> Interval:
     by_calm = sorted(pairs, key=prod)
     limit = CALM * prod(by_calm[0])
     calm = by_calm[: max(FEWEST_PAIRS, sum(prod(pair) <= limit for pair in pairs))]
-    ratios = sorted(first / second for first, second in calm)
-    rank = outer_rank(len(ratios))
-    low, high = (ratios[rank - 1], ratios[-rank]) if rank else (0, inf)
-    return Interval(median(ratios), low, high)
+    return median_of([first / second for first, second in calm])
 
 
 def take_turns(

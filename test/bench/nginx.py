@@ -6,6 +6,7 @@ Two servers take turns at a client on loopback. A time is the worker's, in the k
 import socket
 import ssl
 import sys
+import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from os import devnull
@@ -15,13 +16,13 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Optional
 
-from interval import take_turns
+from interval import Interval, median_of
 from machine import Machine, output
 from race import environment_with
 from servers import NGINX, REPLY, REQUEST, running
 from tables import Cell, Table
 
-CONNECTIONS_A_SAMPLE = 5
+MOST_PAIRS = 2000  # Each closed connection holds a port for a minute.
 VERSIONS = {"TLS 1.3": ssl.TLSVersion.TLSv1_3, "TLS 1.2": ssl.TLSVersion.TLSv1_2}
 
 
@@ -40,7 +41,7 @@ def fetch(
 
 
 def sampler(client: ssl.SSLContext, port: int, resumes: bool) -> Callable[[], float]:
-    """A sample is the median microseconds of a few connections, so that pairs lie close in time."""
+    """Each call of the result makes a connection, and returns its microseconds."""
     worker, session = fetch(client, port, None)
 
     def nanoseconds_so_far() -> int:
@@ -51,7 +52,23 @@ def sampler(client: ssl.SSLContext, port: int, resumes: bool) -> Callable[[], fl
         fetch(client, port, session if resumes else None)
         return (nanoseconds_so_far() - start) / 1e3
 
-    return lambda: median(time_one() for _ in range(CONNECTIONS_A_SAMPLE))
+    return time_one
+
+
+def compare(
+    alone: Callable[[], float], switched: Callable[[], float], seconds: float
+) -> tuple[float, float, Interval]:
+    """The median times, and their ratio's interval.
+
+    Every pair counts. Waking a process makes single times vary too much to trust the calmest few.
+    """
+    pairs: list[tuple[float, float]] = []
+    deadline = time.monotonic() + seconds
+    while not pairs or (time.monotonic() < deadline and len(pairs) < MOST_PAIRS):
+        pairs.append((alone(), switched()) if len(pairs) % 2 else (switched(), alone())[::-1])
+    # The kernel adds a running process's time late, so a connection may seem to have taken none.
+    ratio = median_of([first / max(second, 1) for first, second in pairs])
+    return median(first for first, _ in pairs), median(second for _, second in pairs), ratio
 
 
 def make_certificate(folder: Path) -> None:
@@ -80,6 +97,6 @@ def print_table(machine: Machine) -> None:
             client.load_verify_locations(keys / "cert.pem")
             for kind in "full", "resumed":
                 alone, switched = (sampler(client, port, kind == "resumed") for port in ports)
-                time, ratio = take_turns(alone, switched, machine.seconds)
-                rows.append([f"{name}, {kind}", f"{time * ratio.value:.0f}", f"{time:.0f}", ratio])
+                *times, ratio = compare(alone, switched, machine.seconds)
+                rows.append([f"{name}, {kind}", *(f"{each:.0f}" for each in times), ratio])
     Table(["Connection", "µs alone", "µs with the switch", "× OpenSSL"], rows).show()
