@@ -59,7 +59,7 @@ static inline const char *name_of(const struct row *row)
 
 static inline struct row *row_at(const struct table *table, uint32_t number)
 {
-    return number ? table->rows.items[number - 1] : NULL;
+    return number && table->rows.items ? table->rows.items[number - 1] : NULL;
 }
 
 #define EACH_ROW(each, table)                                                                      \

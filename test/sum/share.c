@@ -20,7 +20,9 @@ int rename(const char *from, const char *to);
 
 static bool has_bit(const char *variable, int bit)
 {
-    return getenv(variable) && strtoul(getenv(variable), NULL, 10) >> bit & 1;
+    const char *value = getenv(variable);
+
+    return value && strtoul(value, NULL, 10) >> bit & 1;
 }
 
 static bool fails_now(void)

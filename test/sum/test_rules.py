@@ -317,6 +317,7 @@ class ALineThatCannotBeReadFails(RuleTest):
         tags = b"MD5", b"SHA1", b"BLAKE2b-256", b"SHA3-256", b"RMD160"
         others = [tag + b" (a) = " + sha256(b"") + b"\n" for tag in tags]
         blanks = [b" \t\n", "\u00a0\u3000\f\r\n".encode(), b"  # a comment\n"]
+        blanks += [b"SHA256 (docs/d1) = " + sha256(b"d1") + b" \n"]
         for listed in [self.signed(self.good), *[self.good + each for each in others + blanks]]:
             for ending in b"\n", b"\r\n":
                 self.assertEqual(self.statuses(listed.replace(b"\n", ending)), [0, 1, 0, 0], listed)

@@ -78,10 +78,12 @@ static inline void *or_die(void *allocated)
     }
 
 /* Appends an item, and leaves room for an end marker. */
+/* NOLINTBEGIN(bugprone-sizeof-expression): the items may be pointers. */
 #define PUSH(array, ...)                                                                           \
     ((array).items = or_die(                                                                       \
          with_room((array).items, &(array).room, (array).count + 2, sizeof *(array).items)),       \
      (array).items[(array).count++] = (__VA_ARGS__))
+/* NOLINTEND(bugprone-sizeof-expression) */
 
 /* After any append, `bytes` holds `length` bytes and then a zero. */
 struct string {

@@ -158,17 +158,20 @@ const char *decode_lone(const char *text, const aeshash_algorithm *given, struct
 {
     const char *problem = "a digest has only hexadecimal digits, or is in base64; name its "
                           "algorithm with --algorithm";
-    struct string joined = {0};
+    char *joined = or_die(calloc(strlen(text) + 1, 1));
+    size_t length = 0;
 
-    for (cut(&joined, 0); *text; text++) {
-        append_bytes(&joined, text, !strchr(WHITE_SPACE ":\"", *text));
+    for (; *text; text++) {
+        if (!strchr(WHITE_SPACE ":\"", *text)) {
+            joined[length++] = *text;
+        }
     }
 
-    const struct notation notation = scan_notation(joined.bytes);
-    if (notation.length > 0 && notation.length == joined.length) {
+    const struct notation notation = scan_notation(joined);
+    if (notation.length > 0 && notation.length == length) {
         problem = decode_untagged(notation, given, checksum);
     }
-    free(joined.bytes);
+    free(joined);
     return problem;
 }
 

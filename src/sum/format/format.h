@@ -162,7 +162,7 @@ struct line_parser {
     const aeshash_algorithm *given; /* for untagged lines; if NULL, the digest's length chooses */
     bool only_given;                /* a line of any other algorithm is junk */
     bool zero;                      /* lines end in a zero byte, so a carriage return is kept */
-    bool is_picky; /* a line of blanks, or an indented comment, is junk, as it is to sha256sum */
+    bool is_picky;                  /* stray blanks make a line junk, as they do for sha256sum */
 
     /* The first untagged line decides for all, since a name may start with a space or a star. */
     enum line_form untagged_form;

@@ -158,7 +158,7 @@ static bool refuse_tag(struct cursor *cursor, const char *tag, const char *value
 }
 
 /* The name runs to the last bracket, and the blanks are optional. */
-static bool parse_tagged(struct cursor *cursor, struct line *line)
+static bool parse_tagged(const struct line_parser *parser, struct cursor *cursor, struct line *line)
 {
     const char *start = cursor->at;
     const size_t length = strcspn(start, " (");
@@ -194,7 +194,7 @@ static bool parse_tagged(struct cursor *cursor, struct line *line)
     if (!take_digest(&rest, line)) {
         return refuse(cursor, describe_other_value(scan_notation(value)));
     }
-    if (*rest.at != '\0') {
+    if (parser->is_picky ? *rest.at != '\0' : !is_blank(rest.at)) {
         return refuse(cursor, strchr(BLANKS, *rest.at) ? "a blank follows its digest" : NULL);
     }
     *bracket = '\0';
@@ -238,7 +238,7 @@ static bool parse_any_form(struct line_parser *parser, struct cursor *cursor, st
 
         return refuse(cursor, is_etag ? decode_untagged(quoted, NULL, &line->checksum) : NULL);
     }
-    return parse_tagged(cursor, line);
+    return parse_tagged(parser, cursor, line);
 }
 
 static bool unescape(const struct cursor *name)

@@ -134,8 +134,8 @@ const char *spell_name(struct scope *scope, const char *name)
 {
     const struct route route = route_to(scope, name);
 
-    assign(&scope->room, route.operand);
-    append(&scope->room, *last_component(route.operand) ? "/" : "");
+    assign(&scope->room, route.operand ? route.operand : "");
+    append(&scope->room, *last_component(scope->room.bytes) ? "/" : "");
     append(&scope->room, name + route.origin.length + (name[route.origin.length] == '/'));
     return file_name(scope->room.bytes);
 }
