@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <unistd.h>
 
+enum { BUFFER_SIZE = 128 * KIB };
+
 static void add_line(struct comparison *comparison, const struct line *line)
 {
     struct table *table = &comparison->table;
@@ -205,6 +207,9 @@ void comparison_start(struct comparison *comparison, struct scope *scope, const 
     *comparison = (struct comparison){.options = options, .run = scope->run, .scope = scope};
     scope->source = names_standard_input(list) ? real_path_of(STDIN_FILENO) : real_path(list);
     comparison->in_place = output_open(&comparison->output, scope, output);
+    if (output) { /* The text all comes at the end, so a large buffer delays no error. */
+        setvbuf(comparison->output.text, or_die(malloc(BUFFER_SIZE)), _IOFBF, BUFFER_SIZE);
+    }
     if (output && !comparison->in_place) {
         comparison->copy = target_scratch(&comparison->output.target);
     }
@@ -245,6 +250,7 @@ void compare(struct comparison *comparison)
 {
     struct scope *scope = comparison->scope;
     struct run *run = comparison->run;
+    bool has_unseen = false;
 
     for (size_t i = 0; i < scope->operands.count; i++) {
         find_files(scope, scope->operands.items[i], take_file, comparison);
@@ -255,9 +261,10 @@ void compare(struct comparison *comparison)
         if (row->is_first && row->verdict == VERDICT_UNSEEN) {
             row->verdict = judge_unseen(scope, name_of(row));
             row->is_gone = row->verdict == VERDICT_MISSING;
+            has_unseen = true;
         }
     }
-    if (comparison->has_new_files && comparison->source.list.entries > 0) {
+    if (comparison->has_new_files && has_unseen) {
         find_origins(comparison);
         pair_moves(&comparison->table);
     }

@@ -15,7 +15,7 @@
 #define OLD_PREFIX TEMPORARY_PREFIX "old-"
 #define NEW_PREFIX TEMPORARY_PREFIX "new-"
 
-enum { RANDOM_DIGITS = 6, LONGEST_NAME = 255, COPY_SIZE = 16 * 1024 };
+enum { RANDOM_DIGITS = 6, LONGEST_NAME = 255, BUFFER_SIZE = 128 * KIB };
 
 bool is_temporary_name(const char *name)
 {
@@ -210,18 +210,16 @@ static int flush_to_disk(int descriptor)
 
 static int fill(const struct target *target, FILE *file, FILE *text)
 {
-    const int error = target->descriptor >= 0 ? copy_access(target->descriptor, fileno(file)) : 0;
-    char piece[COPY_SIZE];
+    char *piece = or_die(malloc(BUFFER_SIZE));
+    int error = target->descriptor >= 0 ? copy_access(target->descriptor, fileno(file)) : 0;
 
-    if (error || fseek(text, 0, SEEK_SET) != 0) {
-        return error ? error : errno;
+    error = error || fseek(text, 0, SEEK_SET) == 0 ? error : errno;
+    for (size_t size; !error && (size = fread(piece, 1, BUFFER_SIZE, text)) > 0;) {
+        error = fwrite(piece, 1, size, file) == size ? 0 : errno;
     }
-    for (size_t size; (size = fread(piece, 1, sizeof piece, text)) > 0;) {
-        if (fwrite(piece, 1, size, file) != size) {
-            return errno;
-        }
-    }
-    return ferror(text) || fflush(file) != 0 ? errno : flush_to_disk(fileno(file));
+    error = error || (!ferror(text) && fflush(file) == 0) ? error : errno;
+    free(piece);
+    return error ? error : flush_to_disk(fileno(file));
 }
 
 /* mkstemp() would not do: its mode of 0600 defeats the umask and the folder's default ACL. */

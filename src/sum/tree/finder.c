@@ -12,6 +12,7 @@ void find_files(struct scope *scope, const char *folder,
     const struct origin origin = origin_of(scope, folder);
     struct string room = {0};
     const bool is_walked = !*folder || is_in_scope(scope, plain_name(&room, folder), origin, true);
+    const bool is_plain = strlen(folder) == origin.length; /* Then so is every path beneath it. */
     struct files_walk *walk = or_die(files_walk_new(run->base.descriptor, folder, &rules));
 
     if (names_closed_descriptor(&run->base, folder)) {
@@ -20,7 +21,7 @@ void find_files(struct scope *scope, const char *folder,
     for (const struct files_entry *entry;
          is_walked && !run_is_interrupted() && (entry = files_walk_next(walk));) {
         const enum files_kind kind = entry->kind;
-        const char *plain = plain_name(&room, entry->path);
+        const char *plain = is_plain ? entry->path : plain_name(&room, entry->path);
 
         scope->has_links |= kind == FILES_LINK;
         if (kind == FILES_BAD_FOLDER) {

@@ -104,14 +104,14 @@ struct route {
 static struct route route_to(struct scope *scope, const char *name)
 {
     struct route route = {0};
-    struct string folder = {0};
+    struct string *folder = &scope->folder;
     uint32_t first = UINT32_MAX;
     size_t shared = 0; /* the length of the lowest folder that is also above an operand */
 
-    for (assign(&folder, name); go_up(&folder);) {
-        const struct row *path = table_find(&scope->folders, folder.bytes);
+    for (assign(folder, name); go_up(folder);) {
+        const struct row *path = table_find(&scope->folders, folder->bytes);
 
-        shared = path && shared == 0 ? folder.length : shared;
+        shared = path && shared == 0 ? folder->length : shared;
         if (path && path->mark && path->mark < first) {
             const char *operand = scope->operands.items[path->mark >> PLACE_SHIFT];
             const struct origin origin = origin_of(scope, operand);
@@ -121,7 +121,6 @@ static struct route route_to(struct scope *scope, const char *name)
             first = takes ? path->mark : first;
         }
     }
-    free(folder.bytes);
 
     /* Patterns see any other name as if it had been walked from where it leaves the folders. */
     shared += name[shared] == '/';

@@ -47,7 +47,7 @@ struct scope {
 
     /* The real paths of the run's own files, which get no line. Each may be NULL. */
     char *source, *target, *standard_output;
-    struct string room, path;
+    struct string room, path, folder;
 };
 
 /* The scope must stay where it is from now on. */
