@@ -58,7 +58,7 @@ static const OSSL_ALGORITHM *query_operation(void *provider, int operation, int 
     const bool is_known = takeover_find_offers(provider, operation, &offers);
     const OSSL_ALGORITHM *list = list_algorithms(provider, operation, offers);
 
-    /* OpenSSL asks only once, unless it is told not to store an answer that lacked memory. */
+    /* OpenSSL asks only once, unless it is told not to store an answer that is incomplete. */
     *no_store = !is_known || (!list && (offers || operation == OSSL_OP_DIGEST));
     return list;
 }

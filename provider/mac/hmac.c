@@ -198,13 +198,28 @@ static int result(const struct keyed *context, int error)
     return error ? host_fail(&context->provider->host, reason_of(error), "HMAC") : 1;
 }
 
+/* This is only for speed, so aeshash keeps the message if OpenSSL can no longer fetch its digest.
+ */
+static NOINLINE void offer_long_message(struct keyed *context)
+{
+    const struct host *host = &context->provider->host;
+
+    if (!embed_gains_of(message_of(context)->algorithm).long_hmac) {
+        host->set_error_mark(host->handle);
+        pass_on(context);
+        host->pop_error_to_mark(host->handle);
+    }
+}
+
 static int update(void *opaque, const unsigned char *input, size_t size)
 {
     struct keyed *context = opaque;
     struct message *message = message_of(context);
 
-    if (message->stage == ABSENT || (message->stage == EMPTY && size >= LONG_MESSAGE &&
-                                     !embed_gains_of(message->algorithm).long_hmac)) {
+    if (message->stage == EMPTY && size >= LONG_MESSAGE) {
+        offer_long_message(context);
+    }
+    if (message->stage == ABSENT) {
         return pass_on(context) &&
                ORIGINAL(context->original, MAC_UPDATE, mac_update)(context->passed_to, input, size);
     }

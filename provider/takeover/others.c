@@ -9,6 +9,7 @@
  */
 #include "takeover/others.h"
 
+#include <errno.h>
 #include <openssl/core_names.h>
 
 #include "provider.h"
@@ -71,7 +72,7 @@ static struct other other_of(const struct host *host, const OSSL_CORE_HANDLE *ha
     return other;
 }
 
-/* A file may load aeshash twice, under two names. Each would then ask the other without end. */
+/* A file may load aeshash twice, under two names. Each would then leave all to the other. */
 static bool is_aeshash(const struct other *other)
 {
     const char *name = NULL;
@@ -102,35 +103,33 @@ static void copy_functions(struct original *original, const OSSL_DISPATCH *funct
     }
 }
 
-/* The rows that another provider offers. If `originals` is not NULL, it gets their functions. */
-static row_set rows_of(const struct provider *provider, const struct other *other,
+/* The rows of an operation that a provider offers. Any `originals` get their functions. */
+static row_set rows_of(const struct provider *provider, const struct other *other, int operation,
                        struct original originals[])
 {
-    static const int operations[] = {OSSL_OP_DIGEST, OSSL_OP_MAC, OSSL_OP_KDF};
+    int no_store = 0;
+    const OSSL_ALGORITHM *list =
+        other->query ? other->query(other->context, operation, &no_store) : NULL;
     row_set rows = 0;
 
-    for (int i = 0; other->query && i < COUNT_OF(operations); i++) {
-        int no_store = 0;
-        const OSSL_ALGORITHM *list = other->query(other->context, operations[i], &no_store);
+    for (enum row row = 0; list && row < ROW_COUNT; row++) {
+        const OSSL_ALGORITHM *found = list;
 
-        for (enum row row = 0; row < ROW_COUNT; row++) {
-            const OSSL_ALGORITHM *found = takeovers[row].operation == operations[i] ? list : NULL;
-
-            while (found && found->algorithm_names &&
-                   !share_a_name(found->algorithm_names, takeover_names(provider, row))) {
-                found++;
-            }
-            if (found && found->algorithm_names) {
-                rows |= (row_set)1 << row;
-                if (originals) {
-                    originals[row].provider = other->context;
-                    copy_functions(&originals[row], found->implementation);
-                }
-            }
+        if (takeovers[row].operation != operation) {
+            continue;
         }
-        if (other->unquery) {
-            other->unquery(other->context, operations[i], list);
+        while (found->algorithm_names &&
+               !share_a_name(found->algorithm_names, takeover_names(provider, row))) {
+            found++;
         }
+        rows |= (row_set)(found->algorithm_names != NULL) << row;
+        if (found->algorithm_names && originals) {
+            originals[row].provider = other->context;
+            copy_functions(&originals[row], found->implementation);
+        }
+    }
+    if (other->query && other->unquery) {
+        other->unquery(other->context, operation, list);
     }
     return rows;
 }
@@ -160,7 +159,9 @@ static const struct originals *hold_default(struct provider *provider,
     const struct other other = other_of(host, handle);
     memset(made, 0, sizeof *made);
     made->handle = handle;
-    made->rows = rows_of(provider, &other, made->of);
+    made->rows = rows_of(provider, &other, OSSL_OP_DIGEST, made->of) |
+                 rows_of(provider, &other, OSSL_OP_MAC, made->of) |
+                 rows_of(provider, &other, OSSL_OP_KDF, made->of);
     if (atomic_compare_exchange_strong(&provider->others.originals, &published, made)) {
         return made;
     }
@@ -168,7 +169,7 @@ static const struct originals *hold_default(struct provider *provider,
     return published;
 }
 
-static bool examine(struct provider *provider, const OSSL_CORE_HANDLE *handle,
+static bool examine(struct provider *provider, const OSSL_CORE_HANDLE *handle, int operation,
                     struct survey *survey)
 {
     if (strcmp(provider->host.provider_name(handle), "default") == 0) {
@@ -179,21 +180,21 @@ static bool examine(struct provider *provider, const OSSL_CORE_HANDLE *handle,
     }
 
     const struct other other = other_of(&provider->host, handle);
-    survey->of_others |= is_aeshash(&other) ? 0 : rows_of(provider, &other, NULL);
+    if (!is_aeshash(&other)) {
+        survey->of_others |= rows_of(provider, &other, operation, NULL);
+        if (operation != OSSL_OP_DIGEST) {
+            survey->of_others |= rows_of(provider, &other, OSSL_OP_DIGEST, NULL);
+        }
+    }
     return true;
 }
 
-bool others_survey(struct provider *provider, struct survey *survey)
+static bool examine_all(struct provider *provider, int operation, struct survey *survey)
 {
     const struct host *host = &provider->host;
     struct others *others = &provider->others;
-
-    *survey = (struct survey){0};
-    if (!host_shows_providers(host)) {
-        return true;
-    }
-
     const unsigned long number = atomic_fetch_add(&others->surveys, 1) + 1;
+
     if (!host->register_callbacks(host->handle, note_active, ignore_removal, ignore_properties,
                                   others)) {
         return false;
@@ -203,7 +204,7 @@ bool others_survey(struct provider *provider, struct survey *survey)
     for (struct sighting *slot = others->seen; slot < others->seen + MAX_PROVIDERS; slot++) {
         const bool is_active = atomic_load(&slot->survey) >= number;
 
-        if (is_active && !examine(provider, atomic_load(&slot->handle), survey)) {
+        if (is_active && !examine(provider, atomic_load(&slot->handle), operation, survey)) {
             return false;
         }
     }
@@ -213,6 +214,38 @@ bool others_survey(struct provider *provider, struct survey *survey)
     }
     atomic_store(&others->rows, survey->of_others);
     return true;
+}
+
+/*
+ * Another provider may fetch while it answers a query, which leads to aeshash's query again. The
+ * address of errno tells the thread: a variable of the module's own would be allocated at each
+ * thread's first use, and the C library aborts if that fails.
+ */
+bool others_survey(struct provider *provider, int operation, struct survey *survey)
+{
+    _Atomic(const void *) *surveyors = provider->others.surveyors;
+    const void *thread = &errno;
+
+    *survey = (struct survey){0};
+    if (!host_shows_providers(&provider->host)) {
+        return true;
+    }
+    for (int i = 0; i < MAX_SURVEYORS; i++) {
+        if (atomic_load(&surveyors[i]) == thread) {
+            return false;
+        }
+    }
+    for (int i = 0; i < MAX_SURVEYORS; i++) {
+        const void *nobody = NULL;
+
+        if (atomic_compare_exchange_strong(&surveyors[i], &nobody, thread)) {
+            const bool is_complete = examine_all(provider, operation, survey);
+
+            atomic_store(&surveyors[i], NULL);
+            return is_complete;
+        }
+    }
+    return false;
 }
 
 void others_release(struct provider *provider)

@@ -28,7 +28,7 @@ struct originals {
     struct original of[ROW_COUNT];
 };
 
-enum { MAX_PROVIDERS = 32 };
+enum { MAX_PROVIDERS = 32, MAX_SURVEYORS = 128 };
 
 /* Any thread may make a survey at any time, so all of this is atomic. It starts as zeros. */
 struct others {
@@ -38,18 +38,22 @@ struct others {
         atomic_ulong survey; /* the latest that had begun when the provider was seen to be active */
     } seen[MAX_PROVIDERS];
     atomic_bool are_too_many;
+    _Atomic(const void *) surveyors[MAX_SURVEYORS]; /* the threads that are in a survey */
 
     _Atomic(struct originals *) originals; /* NULL until a survey has found the default provider */
     _Atomic(row_set) rows;                 /* the latest survey's `of_others` */
 };
 
-/* The rows that active providers offer. */
+/* The rows that active providers offer. Of the others, only digests and one operation are known. */
 struct survey {
     row_set of_default, of_others;
 };
 
-/* Returns false if memory has run out. Requires: OpenSSL has not been cleaned up. */
-bool others_survey(struct provider *provider, struct survey *survey);
+/*
+ * Returns false if memory has run out, or if another provider has led this thread back here from
+ * its own survey. Requires: OpenSSL has not been cleaned up.
+ */
+bool others_survey(struct provider *provider, int operation, struct survey *survey);
 
 /* NULL unless a survey has found that the default provider offers the row. */
 static inline const struct original *others_original(struct others *others, enum row row)

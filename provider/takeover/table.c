@@ -93,7 +93,7 @@ bool takeover_find_offers(struct provider *provider, int operation, row_set *off
     if (!wanted) {
         return true;
     }
-    if (!others_survey(provider, &survey)) {
+    if (!others_survey(provider, operation, &survey)) {
         return false;
     }
     /* A forced drop-in is wanted for its own sake, and so even without the default provider. */

@@ -65,7 +65,7 @@ const char *takeover_names(const struct provider *provider, enum row row);
 
 /*
  * Finds which rows of an operation aeshash offers now, beside the providers that are active.
- * Returns false if memory has run out, and then gives none.
+ * Returns false if the survey of those fails, and then gives none.
  */
 bool takeover_find_offers(struct provider *provider, int operation, row_set *offers);
 

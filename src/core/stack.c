@@ -70,7 +70,8 @@ static size_t depth_of_key(const struct plan *plan, size_t size)
 
 void wipe_stack_of_message(const struct plan *plan, size_t size)
 {
-    wipe_below(MESSAGE_FRAMES + depth_of_message(plan, size));
+    /* Only a final has the core's larger frames, and only an update reaches the long kernels. */
+    wipe_below(larger(MESSAGE_FRAMES + depth_of_message(plan, 0), depth_of_message(plan, size)));
 }
 
 void wipe_stack_of_key(const struct plan *plan, size_t size)

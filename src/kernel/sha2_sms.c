@@ -148,6 +148,6 @@ static void compress(uint8_t *state, const uint8_t *in, size_t count)
     words_leave();
 }
 
-enum { STREAM_STACK = ALL_ROWS * sizeof(words) + 768 };
+enum { STREAM_STACK = ALL_ROWS * sizeof(words) + 704 };
 
 EXPORT_KERNELS(EXPANDING_KERNEL(SHA2_PRIMITIVE, compress, compress_expanded));

@@ -57,7 +57,8 @@ static bool work_under_key(const void *opaque)
         return EVP_Q_mac(library, "HMAC", NULL, digest, NULL, message, keyed.size, message,
                          9 * keyed.size, out, sizeof out, NULL) != NULL;
     }
-    params[0] = OSSL_PARAM_construct_octet_string("salt", message, keyed.size);
+    /* OpenSSL's HKDF takes a long secret, and comes back with it for HMAC if the salt is short. */
+    params[0] = OSSL_PARAM_construct_octet_string("salt", message, keyed.size % 1000);
     params[1] = OSSL_PARAM_construct_octet_string(keyed.operation == OF_PBKDF2 ? "pass" : "key",
                                                   message, keyed.size);
 
@@ -85,7 +86,7 @@ static void measure_all_calls(const struct algorithm *algorithm)
 {
     measure(hash, algorithm);
     if (algorithm_is_named_sha2(algorithm)) {
-        static const size_t sizes[] = {1, 127, 256, 320, 384, 5000};
+        static const size_t sizes[] = {1, 127, 256, 320, 384, 5032};
 
         for (int i = 0; i < OPERATION_COUNT * COUNT_OF(sizes); i++) {
             keyed.operation = (enum operation)(i % OPERATION_COUNT);

@@ -106,6 +106,17 @@ TEST(a_long_message_is_right_whoever_hashes_it)
                                   NULL));
     }
     assert_memory_equal(tags[0], tags[1], sizeof tags[0]);
+
+    /* aeshash keeps it after all if OpenSSL's digest is gone. */
+    const struct either context = new_either(library, OF_HMAC, NULL);
+    assert_true(set_inputs(context, OF_HMAC, "SHA512", NULL) &&
+                EVP_MAC_init(context.mac, (const uint8_t *)"key", 3, NULL));
+    assert_true(EVP_default_properties_enable_fips(library, 1));
+    assert_true(EVP_MAC_update(context.mac, pattern(), PATTERN_SIZE) &&
+                EVP_MAC_final(context.mac, tags[0], NULL, sizeof tags[0]));
+    assert_memory_equal(tags[0], tags[1], sizeof tags[0]);
+    assert_int_equal(ERR_peek_error(), 0);
+    free_either(context);
     OSSL_LIB_CTX_free(library);
 }
 

@@ -137,10 +137,17 @@ TEST(a_name_is_offered_only_where_it_is_asked_for_and_can_gain)
 
 static int offered_operation;
 static OSSL_ALGORITHM offered[2];
+static OSSL_LIB_CTX *fetches_from; /* for a set-up at its first query */
+static int set_ups;
 
 static const OSSL_ALGORITHM *query_stand_in(void *provider, int operation, int *no_store)
 {
     (void)provider;
+    if (fetches_from && operation == OSSL_OP_DIGEST) {
+        assert_int_equal(set_ups++, 0);
+        EVP_MAC_free(EVP_MAC_fetch(fetches_from, "HMAC", NULL));
+        fetches_from = NULL;
+    }
     *no_store = 0;
     return operation == offered_operation ? offered : NULL;
 }
@@ -231,6 +238,18 @@ TEST(a_digest_that_another_provider_offers_is_passed_on_and_has_no_drop_in)
     }
 }
 
+TEST(another_provider_may_fetch_while_it_answers)
+{
+    OSSL_LIB_CTX *library = configured_library(ACCELERATE);
+    OSSL_PROVIDER *other = load_stand_in(library, OSSL_OP_KDF, "OTHER");
+
+    fetches_from = library;
+    assert_true(aeshash_offers(library, OF_HKDF) && !fetches_from);
+    assert_true(aeshash_offers(library, OF_HMAC));
+    OSSL_PROVIDER_unload(other);
+    OSSL_LIB_CTX_free(library);
+}
+
 TEST(aeshash_may_be_loaded_twice_under_two_names)
 {
     assert_providers(configured_library(ACCELERATE "\n[provider_sect]\nagain = aeshash_sect"),
@@ -248,6 +267,7 @@ int main(void)
         cmocka_unit_test(a_name_that_another_provider_offers_is_withheld),
         cmocka_unit_test(a_provider_that_is_no_longer_active_does_not_count),
         cmocka_unit_test(a_digest_that_another_provider_offers_is_passed_on_and_has_no_drop_in),
+        cmocka_unit_test(another_provider_may_fetch_while_it_answers),
         cmocka_unit_test(aeshash_may_be_loaded_twice_under_two_names),
     };
 
