@@ -44,6 +44,6 @@ class Table:
 
 def size_text(size: int) -> str:
     for unit, name in (1 << 20, "MiB"), (1 << 10, "KiB"):
-        if size % unit == 0:
+        if size >= unit and size % unit == 0:
             return f"{size // unit} {name}"
     return f"{size} B"
