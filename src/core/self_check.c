@@ -194,35 +194,43 @@ uint64_t self_check_hkdf_answer(const struct algorithm *algorithm)
     return answers[algorithm_id(algorithm)];
 }
 
-static bool derives_rightly(const struct plan *plan, const uint8_t *pattern)
+static NOINLINE bool derives_rightly(const struct plan *plan, uint8_t *pattern)
 {
     const struct hkdf_inputs inputs = {pattern,    pattern,    pattern, CHECK_SECRET,
                                        CHECK_SALT, CHECK_INFO, true};
     uint8_t out[CHECK_DERIVED];
 
+    write_pattern(pattern, CHECK_SALT);
     hkdf_derive(plan, &inputs, out, sizeof out);
     return self_check_fingerprint(FINGERPRINT_START, out, sizeof out) ==
            self_check_hkdf_answer(plan->algorithm);
+}
+
+/* This frame has gone by the time of the final, which takes the most stack. */
+static NOINLINE void absorb_pattern(aeshash_context *context, size_t length)
+{
+    uint8_t period[PERIOD];
+
+    write_pattern(period, PERIOD);
+    for (size_t size; length > 0; length -= size) {
+        size = least(length, PERIOD);
+        aeshash_update(context, period, size);
+    }
 }
 
 bool self_check_algorithm(const struct plan *plan, void *scratch)
 {
     const struct algorithm *algorithm = plan->algorithm;
     aeshash_context *context = scratch;
-    uint8_t period[PERIOD];
     uint8_t out[MAX_DIGEST_SIZE];
 
-    write_pattern(period, PERIOD);
     context_place(context, plan);
     aeshash_reset(context);
-    for (size_t left = algorithm->mode->check_length, size; left > 0; left -= size) {
-        size = left < PERIOD ? left : PERIOD;
-        aeshash_update(context, period, size);
-    }
+    absorb_pattern(context, algorithm->mode->check_length);
     const bool finished = aeshash_final(context, out) == AESHASH_OK;
     context_wipe(context);
     return finished &&
            self_check_fingerprint(FINGERPRINT_START, out, algorithm->size) ==
                algorithm->known_answer &&
-           (!algorithm_is_named_sha2(algorithm) || derives_rightly(plan, period));
+           (!algorithm_is_named_sha2(algorithm) || derives_rightly(plan, scratch));
 }

@@ -48,7 +48,12 @@ DEFINE_CHAIN(shrimpton_stam_chain, SHRIMPTON_STAM, shrimpton_stam)
 DEFINE_CHAIN(lp362_chain, LP362, lp362)
 DEFINE_CHAIN(luffa_chain, LUFFA_STAR, luffa_star)
 
+/* On Arm, gcc gives Rijndael-256's schedule a place in memory as well as its registers. */
+#ifdef __aarch64__
+enum { STREAM_STACK = 9472 };
+#else
 enum { STREAM_STACK = 6656 };
+#endif
 
 EXPORT_KERNELS(STATE_KEYED_KERNELS, STREAM_KERNEL(PRIMITIVE_DM_RIJNDAEL256, dm_chain),
                STREAM_KERNEL(PRIMITIVE_MJH, mjh_chain),

@@ -11,7 +11,7 @@ DEFINE_TREE(hirose_tree, HIROSE_DBL, hirose_dbl)
 DEFINE_TREE(mjh_double_tree, MJH_DOUBLE, mjh_double)
 DEFINE_TREE(avon_tree, AVON, avon)
 
-enum { LANES_STACK = 4608 };
+enum { LANES_STACK = 5632 };
 
 EXPORT_KERNELS(LANES_KERNEL(PRIMITIVE_DM_RIJNDAEL256, BLOCK_LANES, dm_tree),
                LANES_KERNEL(PRIMITIVE_HIROSE_DBL, BLOCK_LANES, hirose_tree),

@@ -49,6 +49,6 @@ static void compress_many(uint8_t *const to[], const uint8_t *const from[],
     }
 }
 
-enum { MANY_STACK = 2 * STREAMS * SHA2_BLOCK_SIZE + 128 };
+enum { MANY_STACK = (2 * STREAMS + 3) * SHA2_BLOCK_SIZE };
 
 EXPORT_KERNELS(MANY_KERNEL(SHA2_PRIMITIVE, STREAMS, compress_many, pad_endings));

@@ -79,6 +79,6 @@ static void iterate(uint8_t *out, const struct pbkdf2_key *key, size_t digest_si
     }
 }
 
-enum { PBKDF2_STACK = (2 * CHAINS + 4) * SHA2_BLOCK_SIZE };
+enum { PBKDF2_STACK = (2 * CHAINS + 7) * SHA2_BLOCK_SIZE };
 
 EXPORT_KERNELS(PBKDF2_KERNEL(SHA2_PRIMITIVE, CHAINS, iterate));

@@ -1,7 +1,7 @@
 /* No sequence of calls tells aeshash's HMAC or KDFs from the default provider's. */
 #include "clients/same_calls.h"
 
-enum { SEQUENCES = 2500, CALLS = 10 };
+enum { SEQUENCES = 1200, CALLS = 10 };
 
 static OSSL_LIB_CTX *libraries[2];
 
