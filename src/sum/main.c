@@ -2,15 +2,15 @@
  * aeshashsum. An action turns names and lists into jobs for the file engine, and their results into
  * lines, all on the main thread. Each folder has one header, and includes only what is below it:
  *
- *     actions.h   write.c, check.c, audit.c and update.c
- *     compare/    comparing a list with a tree, its moves, and the one writer of lists
- *     tree/       which names are in scope, and the walk
- *     table.h     the table of names, checksums and verdicts
- *     run/        the file engine, the reading of lists, and the report
- *     options.h   the command line
- *     format/     digests and lines as text
- *     store/      replacing a file
- *     base/       strings, paths and the console
+ *     actions.h      write.c, check.c, audit.c and update.c
+ *     compare/       comparing a list with a tree, its moves, and the one writer of lists
+ *     tree/          which names are in scope, and the walk
+ *     name_table.h   the table of names, checksums and verdicts
+ *     run/           the file engine, the reading of lists, and the report
+ *     options.h      the command line
+ *     format/        digests and lines as text
+ *     store/         replacing a file
+ *     base/          strings, paths and the console
  */
 #include <locale.h>
 

@@ -1,6 +1,6 @@
 sum_library = static_library(
   'sum',
-  'audit.c', 'check.c', 'options.c', 'table.c', 'update.c', 'write.c',
+  'audit.c', 'check.c', 'options.c', 'name_table.c', 'update.c', 'write.c',
   'base/characters.c', 'base/console.c', 'base/inherited.c', 'base/names.c', 'base/records.c',
   'compare/comparison.c', 'compare/edits.c', 'compare/moves.c', 'compare/origins.c',
   'compare/output.c', 'compare/placement.c',

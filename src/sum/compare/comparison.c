@@ -208,7 +208,8 @@ void comparison_start(struct comparison *comparison, struct scope *scope, const 
     scope->source = names_standard_input(list) ? real_path_of(STDIN_FILENO) : real_path(list);
     comparison->in_place = output_open(&comparison->output, scope, output);
     if (output) { /* The text all comes at the end, so a large buffer delays no error. */
-        setvbuf(comparison->output.text, or_die(malloc(BUFFER_SIZE)), _IOFBF, BUFFER_SIZE);
+        comparison->buffer = or_die(malloc(BUFFER_SIZE));
+        setvbuf(comparison->output.text, comparison->buffer, _IOFBF, BUFFER_SIZE);
     }
     if (output && !comparison->in_place) {
         comparison->copy = target_scratch(&comparison->output.target);

@@ -2,8 +2,8 @@
 #ifndef AESHASH_SUM_TREE_H
 #define AESHASH_SUM_TREE_H
 
+#include "sum/name_table.h"
 #include "sum/run/run.h"
-#include "sum/table.h"
 
 /* ---- exclude.c: the patterns of --exclude ---- */
 

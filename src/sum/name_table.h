@@ -3,8 +3,8 @@
  * that is listed for it, and then one for each other checksum that its file was found to have. The
  * first row holds the verdict. Names are plain. A table may also be a mere set of names.
  */
-#ifndef AESHASH_SUM_TABLE_H
-#define AESHASH_SUM_TABLE_H
+#ifndef AESHASH_SUM_NAME_TABLE_H
+#define AESHASH_SUM_NAME_TABLE_H
 
 #include "sum/format/format.h"
 

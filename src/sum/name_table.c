@@ -1,4 +1,4 @@
-#include "sum/table.h"
+#include "sum/name_table.h"
 
 #include <stdalign.h>
 
