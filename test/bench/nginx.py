@@ -7,7 +7,6 @@ import socket
 import ssl
 import sys
 import time
-from collections.abc import Callable
 from contextlib import ExitStack
 from os import devnull
 from pathlib import Path
@@ -16,14 +15,15 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Optional
 
-from interval import Interval, median_of
+from interval import median_of
 from machine import Machine, output
 from race import environment_with
 from servers import NGINX, REPLY, REQUEST, running
 from tables import Cell, Table
 
-MOST_PAIRS = 2000  # Each closed connection holds a port for a minute.
+CONNECTIONS_A_ROUND, MOST_ROUNDS = 20, 100
 VERSIONS = {"TLS 1.3": ssl.TLSVersion.TLSv1_3, "TLS 1.2": ssl.TLSVersion.TLSv1_2}
+KINDS = 2 * len(VERSIONS)  # full and resumed
 
 
 def fetch(
@@ -40,35 +40,16 @@ def fetch(
             return reply[1], connection.session
 
 
-def sampler(client: ssl.SSLContext, port: int, resumes: bool) -> Callable[[], float]:
-    """Each call of the result makes a connection, and returns its microseconds."""
-    worker, session = fetch(client, port, None)
-
-    def nanoseconds_so_far() -> int:
-        return int(Path("/proc", worker, "schedstat").read_text().split()[0])
-
-    def time_one() -> float:
-        start = nanoseconds_so_far()
-        fetch(client, port, session if resumes else None)
-        return (nanoseconds_so_far() - start) / 1e3
-
-    return time_one
-
-
-def compare(
-    alone: Callable[[], float], switched: Callable[[], float], seconds: float
-) -> tuple[float, float, Interval]:
-    """The median times, and their ratio's interval.
-
-    Every pair counts. Waking a process makes single times vary too much to trust the calmest few.
-    """
-    pairs: list[tuple[float, float]] = []
-    deadline = time.monotonic() + seconds
-    while not pairs or (time.monotonic() < deadline and len(pairs) < MOST_PAIRS):
-        pairs.append((alone(), switched()) if len(pairs) % 2 else (switched(), alone())[::-1])
-    # The kernel adds a running process's time late, so a connection may seem to have taken none.
-    ratio = median_of([first / max(second, 1) for first, second in pairs])
-    return median(first for first, _ in pairs), median(second for _, second in pairs), ratio
+def time_connections(client: ssl.SSLContext, ports: list[int], resumes: bool) -> list[float]:
+    """Each server's median microseconds for a connection."""
+    workers, sessions = zip(*(fetch(client, port, None) for port in ports))
+    readings: list[list[int]] = [[] for _ in ports]
+    for _ in range(CONNECTIONS_A_ROUND):
+        for port, worker, session, nanoseconds in zip(ports, workers, sessions, readings):
+            # By now the worker has finished with its last connection, which a client cannot see.
+            nanoseconds.append(int(Path("/proc", worker, "schedstat").read_text().split()[0]))
+            fetch(client, port, session if resumes else None)
+    return [median(b - a for a, b in zip(each, each[1:])) / 1e3 for each in readings]
 
 
 def make_certificate(folder: Path) -> None:
@@ -84,19 +65,35 @@ def start_nginx(stack: ExitStack, keys: Path, configuration: str) -> int:
     return stack.enter_context(running(NGINX, folder, environment))[1]
 
 
-def print_table(machine: Machine) -> None:
-    rows: list[list[Cell]] = []
+def one_round(keys: Path, configurations: list[str]) -> dict[str, dict[str, float]]:
+    """The time for each kind of connection, under each configuration."""
+    times = {}
     with ExitStack() as stack:
-        keys = Path(stack.enter_context(TemporaryDirectory()))
-        make_certificate(keys)
-        files = devnull, str(machine.build / "aeshash-accelerate.cnf")
-        ports = [start_nginx(stack, keys, file) for file in files]
+        ports = [start_nginx(stack, keys, file) for file in configurations]
         for name, version in VERSIONS.items():
             client = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
             client.maximum_version = version
             client.load_verify_locations(keys / "cert.pem")
             for kind in "full", "resumed":
-                alone, switched = (sampler(client, port, kind == "resumed") for port in ports)
-                *times, ratio = compare(alone, switched, machine.seconds)
-                rows.append([f"{name}, {kind}", *(f"{each:.0f}" for each in times), ratio])
+                medians = time_connections(client, ports, kind == "resumed")
+                times[f"{name}, {kind}"] = dict(zip(configurations, medians))
+    return times
+
+
+def print_table(machine: Machine) -> None:
+    """Each round has new servers, since two equal processes can differ by as much as the gain."""
+    alone, switched = files = [devnull, str(machine.build / "aeshash-accelerate.cnf")]
+    rounds: list[dict[str, dict[str, float]]] = []
+    with TemporaryDirectory() as keys:
+        make_certificate(Path(keys))
+        deadline = time.monotonic() + KINDS * machine.seconds
+        while not rounds or (time.monotonic() < deadline and len(rounds) < MOST_ROUNDS):
+            rounds.append(one_round(Path(keys), files if len(rounds) % 2 else files[::-1]))
+
+    rows: list[list[Cell]] = []
+    for kind in rounds[0]:
+        samples = [times[kind] for times in rounds]
+        medians = [f"{median(sample[file] for sample in samples):.0f}" for file in files]
+        ratio = median_of([sample[alone] / sample[switched] for sample in samples])
+        rows.append([kind, *medians, ratio])
     Table(["Connection", "µs alone", "µs with the switch", "× OpenSSL"], rows).show()
