@@ -69,7 +69,7 @@ enum {
 #define KERNEL(id, SHAPE, ...)                                                                     \
     {                                                                                              \
         .backend = BACKEND_NAME, .needs = BACKEND_NEEDS, .primitive = (id),                        \
-        .shape = SHAPE_##SHAPE, .stack = SHAPE##_STACK, __VA_ARGS__                                \
+        .shape = SHAPE_##SHAPE, .stack = SHAPE##_STACK + TARGET_SPILLS, __VA_ARGS__                \
     }
 #define STREAM_KERNEL(id, function) KERNEL(id, STREAM, .width = 1, .stream = (function))
 #define EXPANDING_KERNEL(id, function, on_expanded)                                                \

@@ -16,6 +16,16 @@ enum shape { SHAPE_STREAM, SHAPE_LANES, SHAPE_MANY, SHAPE_PBKDF2, SHAPE_COUNT };
 /* The most lanes in a tree, and the most streams in a kernel for separate addresses. */
 enum { MAX_LANES = 16, MAX_STREAMS = 32 };
 
+/*
+ * The kernels' figures for the stack are tight only on 64-bit x86 and Arm. Other targets get this
+ * much more, since they spill more: i686 splits each 64-bit word, and Windows saves vectors.
+ */
+#if (defined(__x86_64__) && !defined(_WIN32)) || defined(__aarch64__)
+enum { TARGET_SPILLS = 0 };
+#else
+enum { TARGET_SPILLS = 2048 };
+#endif
+
 typedef void stream_fn(uint8_t *state, const uint8_t *blocks, size_t count);
 
 /* One block, given by expanded_padding(). */

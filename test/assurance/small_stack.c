@@ -41,7 +41,7 @@ static bool run_kernel_alone(const void *opaque)
 /* A wipe goes as deep as a kernel says, so for SHA-2, whose HMAC matters, that is no wild guess. */
 TEST(each_kernel_knows_how_deep_it_goes)
 {
-    enum { OWN_FRAME = 128, SLACK = 2048 };
+    enum { OWN_FRAME = 128, SLACK = 2048 + TARGET_SPILLS };
     const cpu_features features = cpu_detect().features;
     const struct kernel *kernel = NULL;
     int wrong = 0;
