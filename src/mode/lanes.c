@@ -84,25 +84,26 @@ static void absorb_lanes(aeshash_context *context, const uint8_t *input, size_t 
                    state + state_size_of(tree), context->length, input, size);
 }
 
-/* The marks of lanes whose next byte would be the first of a unit. */
+/* A mark at the start of each unit. Given its value, gcc would store it in halves. */
 INLINE chunk unit_marks(struct grid grid)
 {
     static const uint8_t one_mark[sizeof(chunk)] = {PADDING_MARK};
 
-    return repeat_unit(grid, load_chunk(one_mark), 0);
+    return repeat_unit(grid, load_chunk(opaque_address(one_mark)), 0);
 }
 
 /* Marks each unit of a stripe of `size` bytes from `at`, which starts a chunk, up to `end`. */
 INLINE void mark_units(struct grid grid, uint8_t *stripe, size_t size, size_t at, size_t end)
 {
     const size_t whole_end = end - end % sizeof(chunk);
+    const chunk marks = unit_marks(grid);
 
     NOT_UNROLLED
     for (; at < least(whole_end, size); at += sizeof(chunk)) {
-        store_chunk(stripe + at, unit_marks(grid));
+        store_chunk(stripe + at, marks);
     }
     if (at < size) {
-        store_chunk(stripe + at, unit_marks(grid) & first_bytes(end - whole_end));
+        store_chunk(stripe + at, marks & first_bytes(end - whole_end));
     }
 }
 
