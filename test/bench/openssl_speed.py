@@ -44,4 +44,4 @@ def print_table(machine: Machine, names: Sequence[str]) -> None:
         for name, speeds in best.items()
     ]
     table = Table(["Digest", *map(size_text, peer), "Beats SHA-256 from"], rows)
-    table.show(f"MB/s by `openssl speed -evp`, the best of {runs} runs of a second.")
+    table.show(f"MB/s by `openssl speed -evp`: the best second out of {runs}.")
