@@ -32,7 +32,8 @@ static const char *why_unfit(const struct comparison *comparison)
 
 /*
  * Only a whole comparison shows that a file is gone, or where it went. A file that was not read may
- * show that a folder has moved, so a new file with a gone one's last component must then wait.
+ * show that a folder has moved, and a name in a folder that was not read may be gone. A new file
+ * with the last component of a name that is or may be gone must then wait.
  */
 static void choose_edits(struct comparison *comparison)
 {
@@ -40,7 +41,10 @@ static void choose_edits(struct comparison *comparison)
     struct table gone = {0};
 
     EACH_ROW (row, &comparison->table) { /* The listed rows come first. */
-        if (row->is_gone && !comparison->is_whole) {
+        const bool may_be_gone =
+            row->is_gone || (row->is_listed && row->verdict == VERDICT_UNREADABLE);
+
+        if (may_be_gone && !comparison->is_whole) {
             table_add_name(&gone, last_component(name_of(row)));
         } else if (row->verdict == VERDICT_NEW && !row->partner) {
             const bool waits =
@@ -60,16 +64,43 @@ static void choose_edits(struct comparison *comparison)
     table_free(&gone);
 }
 
-/* The path that accepts a move is the folder that the file has left, or else the file itself. */
-static void advise_accepting(const char *from, const char *to, uintmax_t count)
+/*
+ * Gives the length of the path that accepts a move and no damage: the folder that the file has
+ * left, if no listed file is still in it, or else the highest such folder below, or the file.
+ */
+static size_t length_to_accept(struct comparison *comparison, const char *from, const char *to)
 {
-    struct string path = {0}, room = {0};
     size_t length;
 
     folders_of_move(from, to, &length, &(size_t){0});
-    append_bytes(&path, from, length > 1 && from[length] ? length - 1 : strlen(from));
-    complain(to, "%s%ju moved file%s, which got no line; rename the old with --accept %s",
-             count > 1 ? "the first of " : "", count, plural(count), quoted(&room, path.bytes));
+    EACH_ROW (row, &comparison->table) {
+        while (row->is_first && row->is_listed && !row->is_gone && from[length] &&
+               strncmp(name_of(row), from, length) == 0 &&
+               !is_gone(comparison->scope, name_of(row))) {
+            length += strcspn(from + length, "/");
+            length += from[length] == '/';
+        }
+    }
+    return length;
+}
+
+static void advise_accepting(struct comparison *comparison, const struct row *moved)
+{
+    const char *from = name_of(moved), *to = name_of(row_at(&comparison->table, moved->partner));
+    const size_t length = length_to_accept(comparison, from, to);
+    const uintmax_t count = comparison->run->totals.moved;
+    struct string path = {0}, room = {0};
+    bool drops = false;
+
+    EACH_ROW (row, &comparison->table) {
+        drops |= row->verdict == VERDICT_MISSING && !row->partner && row->edit == EDIT_NONE &&
+                 from[length] && strncmp(name_of(row), from, length) == 0;
+    }
+    assign_bytes(&path, from, length > 1 && from[length] ? length - 1 : length);
+    complain(to, "%s%ju moved file%s, which got no line; rename the old with --accept %s%s",
+             count > 1 ? "one of " : "", count, plural(count),
+             quoted(&room, length > 0 ? path.bytes : "."),
+             drops ? ", which also drops the lines of missing files" : "");
     free(path.bytes);
     free(room.bytes);
 }
@@ -94,13 +125,17 @@ static void report_remaining(struct comparison *comparison)
                    (run->options->json || run->options->dry_run)) {
             report_verdict(run, SHOW_FAILURES, name_of(to), "MOVED", name_of(row));
         }
-        if (to && row->edit != EDIT_RENAME && run->totals.moved++ == 0) {
-            example = row;
+
+        /* Only the intact files show where a damaged one came from, so that is accepted first. */
+        if (to && row->edit != EDIT_RENAME) {
+            run->totals.moved++;
+            if (!example || (!to->is_matched && row_at(table, example->partner)->is_matched)) {
+                example = row;
+            }
         }
     }
     if (example && comparison->is_whole) {
-        advise_accepting(name_of(example), name_of(row_at(table, example->partner)),
-                         run->totals.moved);
+        advise_accepting(comparison, example);
     }
 }
 

@@ -80,7 +80,7 @@ void write_list(struct scope *scope)
     }
     output_open(output, scope, writes_to_file(options) ? options->output : NULL);
     if (scope->target && !options->force && output->old_parser.zero == options->parser.zero) {
-        output_copy(output, output->target.descriptor, "#"); /* The comments go to the top. */
+        output_copy(output, output->target.descriptor, true); /* The comments go to the top. */
     }
     for_each_operand(run, add_operand, &writing);
     run_end(run);

@@ -76,6 +76,12 @@ class NoDigestIsLostUnasked(RuleTest):
         self.assertEqual(self.audit("-o", "list", "--untagged")[0], 0)
         self.assertEqual(self.listed(), b"# note\n" + self.good)
 
+    def test_comments_stay_however_an_editor_saved_them(self):
+        comments = "\ufeff# first\r\n\t# indented\n".encode()
+        self.write("list", comments + self.good)
+        self.sum(*WRITE)
+        self.assertEqual(self.listed(), comments + self.good)
+
     def test_a_line_that_cannot_be_read_is_not_lost_either(self):
         for other in b"damaged\n", b"MD5 (a) = " + b"0" * 32 + b"\n":
             self.good = self.write("list", self.sum("-C", "top", "-r") + other).read_bytes()
@@ -115,6 +121,34 @@ class AMoveKeepsItsDigest(RuleTest):
             status, _, messages = self.update(*scope)
             self.assertEqual((status, self.listed()), (0, self.good))
             self.assertIn(b"--accept photos\n", messages)
+
+    def test_following_the_advice_accepts_no_damage(self):
+        before = {"a/x/1": "1", "a/x/2": "2", "a/y": "3", "b/z": "4"}
+        for after, paths, damaged in [
+            ({"b/y": "3", "a/x/1": "rot", "a/x/2": "2", "b/z": "4"}, [b"a/y"], b"a/x/1"),
+            ({"c/x/1": "1", "c/x/2": "2", "a/y": "rot", "b/z": "4"}, [b"a/x"], b"a/y"),
+            ({"c/a/x/1": "1", "c/a/x/2": "2", "c/a/y": "3", "c/b/z": "rot"}, [b"."], b"c/b/z"),
+            (
+                {"c/a/x/1": "1", "a/x/2": "2", "a/y": "3", "c/b/z": "rot"},
+                [b"b", b"a/x/1"],
+                b"c/b/z",
+            ),
+        ]:
+            self.plant_and_list(before)
+            self.plant(after)
+            for path in paths:
+                self.assertIn(b"--accept %s\n" % path, self.update("--force")[2])
+                self.assertEqual(self.update("--accept", path)[0], 0)
+            self.assertEqual(self.audit()[1], damaged + b": CHANGED\n")
+
+    def test_the_advice_says_if_it_would_drop_a_line(self):
+        (self.folder / "top/pics/p3").unlink()
+        self.assertIn(b"--accept photos, which also drops", self.update()[2])
+
+    def test_a_file_may_have_left_a_folder_that_cannot_be_read(self):
+        (self.folder / "top/photos").mkdir(mode=0)
+        self.assertIn(b"3 new files may have moved", self.update(before=OBEYING_MODES)[2])
+        self.assertEqual(self.listed(), self.good)
 
     def test_the_only_folder_is_renamed(self):
         shutil.rmtree(self.folder / "top/docs")
@@ -266,6 +300,9 @@ class TheListOutlivesAnyFailure(RuleTest):
 
     def test_a_list_that_is_made_meanwhile_does_not_supersede_it(self):
         self.update(environment=on_share(KILLS=0b1000))
+        self.write("list", line(b"n", "new"))
+        self.assertIn(b"set aside", self.update()[2])
+        (self.folder / FRESH).unlink()
         self.write("list", "")
         self.assertIn(b"set aside", self.update()[2])
         self.assertEqual(self.listed(ASIDE), self.good)
@@ -305,6 +342,7 @@ class ALineThatCannotBeReadFails(RuleTest):
         for damaged in [
             b"x" + self.good[1:],
             self.good + md5 + b"  a\n",
+            line(b"d1", "docs/d1")[:-1].ljust(len(self.good), b"\0"),
             self.good + b"SHA257 (a) = " + sha256(b""),
             self.good + b"MD5 (a) = " + md5 + b"?",
             self.good + b"Hash: SHA256\n",

@@ -32,8 +32,8 @@ void output_line(struct output *output, const char *bytes, size_t size, bool is_
 void output_entry(struct output *output, struct line_style style, const struct checksum *checksum,
                   const char *name);
 
-/* Writes those of an open file's lines that start so, and counts none as an entry. */
-void output_copy(struct output *output, int descriptor, const char *start);
+/* Writes an open file's lines, or only its comments, and counts none as an entry. */
+void output_copy(struct output *output, int descriptor, bool only_comments);
 
 /*
  * Replaces the file, unless this is a dry run. Fails the run, and returns false, if the list is

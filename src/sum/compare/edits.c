@@ -117,7 +117,7 @@ bool write_edited_list(struct comparison *comparison, bool is_complete)
     if (changes || comparison->options->action == ACTION_AUDIT) {
         edit_old_lines(comparison, old, &next);
     } else {
-        output_copy(output, old, "");
+        output_copy(output, old, false);
         output->entries = comparison->source.list.entries;
     }
     add_lines(comparison, &next, NULL);

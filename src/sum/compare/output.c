@@ -44,14 +44,20 @@ void output_entry(struct output *output, struct line_style style, const struct c
     output_line(output, output->line.bytes, output->line.length, true);
 }
 
-void output_copy(struct output *output, int descriptor, const char *start)
+static bool is_comment(const char *line)
+{
+    line += strncmp(line, UTF8_MARK, strlen(UTF8_MARK)) == 0 ? strlen(UTF8_MARK) : 0;
+    return line[strspn(line, BLANKS)] == '#';
+}
+
+void output_copy(struct output *output, int descriptor, bool only_comments)
 {
     struct records lines =
         records_from_start(descriptor, separator_of(output->scope->run->options->parser));
     size_t length;
 
     for (char *line; (line = records_next(&lines, &length));) {
-        if (strncmp(line, start, strlen(start)) == 0) {
+        if (!only_comments || is_comment(line)) {
             line[length] = lines.separator;
             output_line(output, line, length + 1, false);
         }

@@ -184,6 +184,7 @@ struct line {
     enum line_form form;
     const char *remark; /* NULL, or a constant that says what the user should know */
     bool hides_more;    /* text follows a zero byte, so the list may name files that nobody sees */
+    bool is_zeroed;     /* it has several zero bytes, which may stand where lines were */
 
     /* Of an entry. */
     struct checksum checksum;
@@ -217,8 +218,8 @@ struct list {
     uintmax_t number; /* of the first of them */
 
     uintmax_t lines, entries;
-    uintmax_t improper, junk; /* lines that are foreign or junk, and those that are junk */
-    bool hides_more;          /* some line does */
+    uintmax_t improper, junk;   /* lines that are foreign or junk, and those that are junk */
+    bool hides_more, is_zeroed; /* as some line */
     bool has_remark;
     struct line first; /* entry, but for its name */
 };

@@ -346,7 +346,7 @@ void parse_line(struct line_parser *parser, char *bytes, size_t length, struct l
     struct cursor cursor = {.at = bytes, .end = bytes + length};
     const size_t before_zero = strlen(bytes);
 
-    *line = (struct line){.kind = LINE_JUNK};
+    *line = (struct line){.kind = LINE_JUNK, .is_zeroed = length - before_zero > 1};
     for (size_t i = before_zero; i < length; i++) {
         line->hides_more |= bytes[i] != '\0' && bytes[i] != '\r';
     }

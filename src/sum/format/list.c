@@ -51,6 +51,7 @@ bool list_next(struct list *list, struct line *line)
 
     line->name = line->kind == LINE_ENTRY ? line->name : NULL;
     list->hides_more |= line->hides_more;
+    list->is_zeroed |= line->is_zeroed;
     list->has_remark |= line->remark != NULL;
     if (line->kind == LINE_ENTRY && list->entries++ == 0) {
         list->first = *line;

@@ -132,5 +132,7 @@ void report_unread_lines(struct run *run, const char *name, const struct list *l
                        "a line cannot be read; mend it, or pass over it with --no-strict");
     } else if (strictness == FAIL_IMPROPER && list->improper > 0) {
         report_finding(run, name, "an improperly formatted line was not checked");
+    } else if (strictness != FAIL_NO_LINE && list->is_zeroed) {
+        report_finding(run, name, "zero bytes follow a line, so the lines after it may be lost");
     }
 }

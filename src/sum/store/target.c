@@ -140,11 +140,19 @@ static const char *locate_and_lock(struct target *target)
     }
 }
 
-/* While the new list still has its temporary name, the one that is set aside is not superseded. */
+/*
+ * Whether the file at the list's path can be the one for which a run set the list aside. That has
+ * lines, and has lost its temporary name. Without a lock, the temporary name is not known.
+ */
+static bool is_superseded(const struct target *target)
+{
+    return target->is_locked && target->status.st_size > 0 && !exists(target->fresh);
+}
+
 static void repair(const struct target *target, const char *path, bool may_repair)
 {
-    if (path == target->path && exists(target->aside) && exists(target->fresh)) {
-        die(target->name, "it was made while the list was set aside as %s; remove one of the two",
+    if (path == target->path && exists(target->aside) && !is_superseded(target)) {
+        die(target->name, "an earlier list is set aside as %s; remove the one that is not wanted",
             quoted(&(struct string){0}, target->aside));
     }
     if (may_repair && path == target->path) {
