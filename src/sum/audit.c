@@ -110,7 +110,8 @@ static void summarise(const struct run *run)
 /* The edits make the list of the tree as it is. The writer refuses any that would lose a digest. */
 static void choose_edits(struct comparison *comparison)
 {
-    const bool restyles = !comparison->in_place || comparison->options->style.form != FORM_NONE;
+    const bool restyles = !comparison->in_place || comparison->options->style.form != FORM_NONE ||
+                          comparison->source.list.first.form == FORM_HASHDEEP;
 
     EACH_ROW (row, &comparison->table) {
         row->edit = row->verdict == VERDICT_NEW                       ? EDIT_ADD

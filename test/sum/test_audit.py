@@ -124,6 +124,9 @@ class AuditTest(TreeTest):
         self.assertEqual(self.listed(), old)
         self.audit("--exclude=b", "-o", "new")
         self.assertEqual(self.listed("new"), b"## note\n" + self.sum("-C", "top", "-r"))
+        self.assertEqual((self.audit("--exclude=c", "-olist")[0], self.listed()), (1, old))
+        self.assertEqual(self.audit("--exclude=c", "-olist", "--force")[0], 0)
+        self.assertEqual(self.listed(), b"## note\n" + self.sum("-Ctop", "a", "b"))
 
     def test_any_name_survives_json(self):
         old, new = 'x: MOVED from "y"\\\n\x1b é\U0001f600', os.fsdecode(b"\xff\xed\xa0\x80\xc3")
