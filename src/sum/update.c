@@ -115,7 +115,7 @@ static void report_remaining(struct comparison *comparison)
     EACH_ROW (row, table) {
         const struct row *to = row->is_listed ? row_at(table, row->partner) : NULL;
 
-        if (row->verdict == VERDICT_HIDDEN && is_accepted(comparison->scope, name_of(row))) {
+        if (row->verdict == VERDICT_HIDDEN && !to && is_accepted(comparison->scope, name_of(row))) {
             complain(name_of(row), KEEPS_HIDDEN_LINE);
         } else if (to && !to->is_matched) {
             run->totals.changed++;

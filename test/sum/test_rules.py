@@ -150,6 +150,23 @@ class AMoveKeepsItsDigest(RuleTest):
         self.assertIn(b"3 new files may have moved", self.update(before=OBEYING_MODES)[2])
         self.assertEqual(self.listed(), self.good)
 
+    def test_a_link_is_left_where_the_folder_was(self):
+        (self.folder / "top/photos").symlink_to("pics")
+        for scope in [], ["--only=pics"], ["pics"]:
+            self.assertIn(b"pics/p2: CHANGED from photos/p2\n", self.audit(*scope)[1])
+            self.assertIn(b"--accept photos\n", self.update(*scope)[2])
+            self.assertEqual(self.listed(), self.good)
+        self.assertEqual(self.update("--accept=photos")[0], 0)
+        self.assertIn(line(b"p2", "photos/p2"), self.listed())
+        (self.folder / "top/photos").unlink()
+        self.assertEqual(self.update("--accept=photos")[0], 0)
+        self.assertEqual(self.listed(), self.good.replace(b"photos", b"pics"))
+
+    def test_a_link_to_another_copy_is_no_move(self):
+        shutil.copytree(self.folder / "top/pics", self.folder / "disk", copy_function=os.link)
+        (self.folder / "top/photos").symlink_to("../disk")
+        self.assertIn(b"pics/p1: NEW\n", self.audit()[1])
+
     def test_the_only_folder_is_renamed(self):
         shutil.rmtree(self.folder / "top/docs")
         self.good = self.write("list", self.good[self.good.index(sha256(b"p1")) :]).read_bytes()

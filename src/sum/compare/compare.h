@@ -87,8 +87,9 @@ void compare(struct comparison *comparison);
 /* ---- origins.c: gathers what the pairing of moves needs beyond what the walks found ---- */
 
 /*
- * A new file may be any listed one, in scope or not, so this marks those others that are gone. It
- * then hashes the new files in every other way that a gone file is listed.
+ * A new file may be any listed one, in scope or not, so this marks those others that are gone, and
+ * those that have left a link to a new file. It then hashes the new files in every other way that a
+ * gone file is listed.
  */
 void find_origins(struct comparison *comparison);
 

@@ -40,11 +40,44 @@ static bool filter_row(uint8_t *filter, size_t size, const struct row *row, bool
     return is_there;
 }
 
+static char *real_path_in(struct base *base, const struct row *row)
+{
+    return realpath(path_from_base(base, name_of(row), strlen(name_of(row))), NULL);
+}
+
+/*
+ * Whether a listed name leads to a new file, as when a link is left where a folder was. `found` has
+ * the real paths of the new files, and is filled when it is first needed.
+ */
+static bool links_to_new_file(struct comparison *comparison, const struct row *listed,
+                              struct table *found)
+{
+    struct base *base = &comparison->run->base;
+    char *real =
+        is_behind_link(comparison->scope, name_of(listed)) ? real_path_in(base, listed) : NULL;
+
+    if (real && found->rows.count == 0) {
+        EACH_ROW (row, &comparison->table) {
+            if (row->verdict == VERDICT_NEW) {
+                char *path = real_path_in(base, row);
+
+                table_add_name(found, path ? path : "");
+                free(path);
+            }
+        }
+    }
+
+    const bool is_new = real && table_find(found, real);
+    free(real);
+    return is_new;
+}
+
 /* The filter of the new files spares nearly every line a system call. */
-static void mark_gone_out_of_scope(struct comparison *comparison, struct method method)
+static void mark_other_gone_names(struct comparison *comparison, struct method method)
 {
     const struct table *table = &comparison->table;
     uint8_t *filter = or_die(calloc(table->rows.count, 1));
+    struct table found = {0};
 
     EACH_ROW (row, table) {
         if (row->verdict == VERDICT_NEW) {
@@ -52,12 +85,16 @@ static void mark_gone_out_of_scope(struct comparison *comparison, struct method 
         }
     }
     EACH_ROW (row, table) {
-        if (row->verdict == VERDICT_LEFT_OUT || row->verdict == VERDICT_OUTSIDE) {
-            row->is_gone = (row->next || !same_method(checksum_in(table, row).method, method) ||
-                            filter_row(filter, table->rows.count, row, false)) &&
-                           is_gone(comparison->scope, name_of(row));
+        if (row->verdict == VERDICT_LEFT_OUT || row->verdict == VERDICT_OUTSIDE ||
+            row->verdict == VERDICT_HIDDEN) {
+            row->is_gone =
+                (row->next || !same_method(checksum_in(table, row).method, method) ||
+                 filter_row(filter, table->rows.count, row, false)) &&
+                ((row->verdict != VERDICT_HIDDEN && is_gone(comparison->scope, name_of(row))) ||
+                 links_to_new_file(comparison, row, &found));
         }
     }
+    table_free(&found);
     free(filter);
 }
 
@@ -85,7 +122,7 @@ void find_origins(struct comparison *comparison)
     done.part_size =
         is_s3(done.algorithm) && !done.part_size ? AESHASH_PARTS_DEFAULT_SIZE : done.part_size;
     PUSH(methods, done);
-    mark_gone_out_of_scope(comparison, done);
+    mark_other_gone_names(comparison, done);
     EACH_ROW (row, table) {
         for (const struct row *each = row; row->is_gone && each; each = row_at(table, each->next)) {
             add_methods_of(&methods, checksum_in(table, each), comparison->options->part_sizes);

@@ -119,8 +119,9 @@ void require_half(const struct comparison *comparison)
             row->verdict != VERDICT_OUTSIDE &&
             !is_accepted_by_name(comparison->scope, name_of(row))) {
             names++;
-            differing += row->verdict == VERDICT_CHANGED || row->verdict == VERDICT_HIDDEN ||
-                         (row->verdict == VERDICT_MISSING && row->edit != EDIT_RENAME);
+            differing += row->edit != EDIT_RENAME &&
+                         (row->verdict == VERDICT_CHANGED || row->verdict == VERDICT_HIDDEN ||
+                          row->verdict == VERDICT_MISSING);
         }
     }
     if (2 * differing > names) {

@@ -140,10 +140,10 @@ const char *spell_name(struct scope *scope, const char *name)
 }
 
 /* Examines each component that a walk would have. Gives UNVERIFIED if the name leads somewhere. */
-static enum verdict look_for(struct scope *scope, const char *name, struct route route)
+static enum verdict look_for(struct scope *scope, const char *name, struct route route,
+                             bool follows)
 {
     const int base = scope->run->base.descriptor;
-    const bool follows = scope->run->options->dereference || !route.operand;
     struct string *path = &scope->path;
     struct stat status;
 
@@ -178,13 +178,24 @@ enum verdict judge_unseen(struct scope *scope, const char *name)
 
     /* After a whole walk, a name that still leads somewhere is another's, as by its letter case. */
     const enum verdict verdict =
-        scope->has_links || run_is_interrupted() ? look_for(scope, name, route) : VERDICT_MISSING;
+        scope->has_links || run_is_interrupted()
+            ? look_for(scope, name, route, scope->run->options->dereference)
+            : VERDICT_MISSING;
     return verdict == VERDICT_UNVERIFIED && !run_is_interrupted() ? VERDICT_MISSING : verdict;
 }
 
 bool is_gone(struct scope *scope, const char *name)
 {
-    return look_for(scope, name, route_to(scope, name)) == VERDICT_MISSING;
+    const struct route route = route_to(scope, name);
+    const bool follows = scope->run->options->dereference || !route.operand;
+
+    return look_for(scope, name, route, follows) == VERDICT_MISSING;
+}
+
+bool is_behind_link(struct scope *scope, const char *name)
+{
+    return !scope->run->options->dereference &&
+           look_for(scope, name, route_to(scope, name), false) == VERDICT_HIDDEN;
 }
 
 bool is_accepted(struct scope *scope, const char *name)

@@ -70,6 +70,9 @@ enum verdict judge_unseen(struct scope *scope, const char *name);
 /* Whether the file of a name that is out of scope is gone. */
 bool is_gone(struct scope *scope, const char *name);
 
+/* Whether a name is a link, or leads through one, that a walk would not follow. */
+bool is_behind_link(struct scope *scope, const char *name);
+
 /* Whether a path of --accept is the name or a folder above it; and whether it is the name. */
 bool is_accepted(struct scope *scope, const char *name);
 bool is_accepted_by_name(const struct scope *scope, const char *name);
