@@ -1,13 +1,13 @@
 """The time that loading the provider adds to a new process, beside that of OpenSSL's `legacy`."""
 
+import random
+import time
+from math import inf
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
-from interval import Interval, take_turns
+from interval import Interval, median_of
 from machine import Machine, Subject, output
-
-PAIRS_A_SAMPLE = 7
 
 
 def write_configuration(path: Path, providers: set[str]) -> Path:
@@ -33,10 +33,14 @@ def race(machine: Machine, subject: Subject) -> tuple[str, Interval]:
         def seconds(provider: str) -> float:
             return float(output(program, subject.variant, files[provider], provider, subject.name))
 
-        def added(provider: str) -> float:
-            differences = [seconds(provider) - seconds("default") for _ in range(PAIRS_A_SAMPLE)]
-            # On a busy machine even the median may be negative, but a ratio needs a positive time.
-            return max(median(differences), 1e-9)
+        added: dict[str, list[float]] = {"legacy": [], "aeshash": []}
+        deadline = time.monotonic() + machine.seconds
+        while not added["legacy"] or time.monotonic() < deadline:
+            times = {name: seconds(name) for name in random.sample(sorted(files), len(files))}
+            for name, differences in added.items():
+                differences.append(times[name] - times["default"])
 
-        ours, ratio = take_turns(lambda: added("legacy"), lambda: added("aeshash"), machine.seconds)
-    return f"adds {1e3 * ours:.2f} ms", ratio
+    # Every round counts, because the least differences are those that noise has shrunk.
+    legacy, ours = (median_of(differences) for differences in added.values())
+    is_known = min(legacy.low, ours.low) > 0
+    return f"adds {1e3 * ours.value:.2f} ms", legacy / ours if is_known else Interval(1, 0, inf)
