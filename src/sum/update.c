@@ -191,8 +191,9 @@ void update_list(struct scope *scope)
     if (write_edited_list(&comparison, is_finished || comparison.in_place || !scope->target)) {
         summarise(run);
         if (!is_finished) {
-            report_error(run, comparison.source.name, "%s; what is done is kept; run it again",
-                         comparison.is_interrupted ? "interrupted" : "incomplete");
+            report_error(run, comparison.source.name, "%s; what is done is kept; %srun it again",
+                         comparison.is_interrupted ? "interrupted" : "incomplete",
+                         run->failed ? "mend the cause, and " : "");
         }
     }
     run_exit(run);
