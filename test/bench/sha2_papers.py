@@ -128,10 +128,8 @@ def scheduling_tables(machine: Machine, sizes: Sequence[int]) -> Iterator[tuple[
         "Figures 3 and 4: speed by size, × OpenSSL's without SHA instructions.",
         sweep(machine, subjects, sizes or SCHEDULING_SIZES, WITHOUT_SHA_NI),
     )
-    yield (
-        f"Figure 5: instructions for {COUNTED_SIZE} bytes, and speed at 64 KiB, likewise.",
-        scheduling(machine),
-    )
+    counted = f"instructions for {COUNTED_SIZE} bytes, and speed at 64 KiB"
+    yield f"Figure 5: {counted}, without SHA instructions.", scheduling(machine)
     yield "Figure 6: cycles without and with the pre-expanded padding.", padding(machine)
 
 
