@@ -194,7 +194,7 @@ def initialiser(table: Table) -> str:
 
 
 def define(declaration: str, table: Table) -> str:
-    return f"_Alignas(16) const {declaration} = {initialiser(table)};\n"
+    return f"_Alignas(64) const {declaration} = {initialiser(table)};\n"
 
 
 def main(output: str) -> None:
