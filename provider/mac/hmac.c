@@ -19,8 +19,7 @@ static const struct form form = {
     .room = KEY_ROOM,
 };
 
-/* Where OpenSSL's rounds are the faster, they win back the cost of its calls over this many bytes.
- */
+/* Where OpenSSL's rounds are the faster, they repay the cost of its calls over this many bytes. */
 enum { LONG_MESSAGE = 1024 };
 
 /* aeshash's own message. */
@@ -198,8 +197,7 @@ static int result(const struct keyed *context, int error)
     return error ? host_fail(&context->provider->host, reason_of(error), "HMAC") : 1;
 }
 
-/* This is only for speed, so aeshash keeps the message if OpenSSL can no longer fetch its digest.
- */
+/* This is only for speed, so aeshash keeps the message if OpenSSL cannot fetch its digest. */
 static NOINLINE void offer_long_message(struct keyed *context)
 {
     const struct host *host = &context->provider->host;

@@ -15,7 +15,7 @@ enum {
 
 /* An unoptimised or instrumented build inlines nothing, and keeps every variable in a frame. */
 #if defined(AESHASH_COMPACT) || !defined(__OPTIMIZE__)
-enum { UNOPTIMISED_FRAMES = 16 << 10 };
+enum { UNOPTIMISED_FRAMES = 32 << 10 };
 #else
 enum { UNOPTIMISED_FRAMES = 0 };
 #endif

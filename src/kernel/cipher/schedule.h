@@ -352,8 +352,7 @@ INLINE void start_part(const struct key_schedule *schedule, const struct keys *k
     }
 }
 
-/* The parts are not a loop, which clang would unroll too late to take the schedule out of memory.
- */
+/* A loop over the parts would be unrolled too late for clang to take the schedule out of memory. */
 INLINE void schedule_start(const struct key_schedule *schedule, const struct keys *keys)
 {
     start_part(schedule, keys, 0);
