@@ -94,7 +94,8 @@ void print_status(void)
     };
     const size_t count = sizeof services / sizeof *services;
 
-    /* The fetches come first, because asking whether a provider is active can change their order.
+    /*
+     * The fetches come first, because asking whether a provider is active can change their order.
      */
     for (size_t i = 0; i < count; i++) {
         services[i].provider = services[i].look_up(services[i].name, NULL);

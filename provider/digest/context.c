@@ -40,7 +40,8 @@ static NOINLINE struct context *wrap(struct offering *offering, void *passed_to)
     return context;
 }
 
-/* A drop-in has taken its name before its check, so the program must get OpenSSL's if that fails.
+/*
+ * A drop-in has taken its name before its check, so the program must get OpenSSL's if that fails.
  */
 static NOINLINE struct context *new_after_error(struct offering *offering, int error)
 {

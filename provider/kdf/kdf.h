@@ -10,7 +10,8 @@
 struct kdf {
     struct form form; /* This comes first, so that a context's form leads to its KDF. */
 
-    /* Whether every version of OpenSSL would take a list that was read. NULL if the form decides.
+    /*
+     * Whether every version of OpenSSL would take a list that was read. NULL if the form decides.
      */
     bool (*admits)(const struct keyed *context, const struct list *list);
 

@@ -26,7 +26,8 @@ static inline bool fits_after_key_block(uint64_t size)
 void hmac_key_states(const struct plan *plan, const uint8_t *key, size_t size, uint8_t *inner,
                      uint8_t *outer);
 
-/* Writes the HMAC of a chain that has taken `length` bytes, the key block among them. It is spoilt.
+/*
+ * Writes the HMAC of a chain that has taken `length` bytes, the key block among them. It is spoilt.
  */
 void hmac_end_chain(const struct plan *plan, uint8_t *chain, uint64_t length, const uint8_t *outer,
                     uint8_t *out);

@@ -138,7 +138,8 @@ static void conclude(struct range *range, const uint8_t *digest)
     }
 }
 
-/* The piece of a range that is hashed alone has enough blocks, or small parts, to fill the lanes.
+/*
+ * The piece of a range that is hashed alone has enough blocks, or small parts, to fill the lanes.
  */
 static size_t lone_piece_size(const struct range *range)
 {

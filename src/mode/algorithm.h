@@ -32,7 +32,8 @@ struct plan {
     struct failures failures;
     bool wins[CONTEST_COUNT];
 
-    /* The stack of the mode and its kernels, for a call of fewer than `short_size` bytes or more.
+    /*
+     * The stack of the mode and its kernels, for a call of fewer than `short_size` bytes or more.
      */
     size_t short_size, short_stack, long_stack;
 };

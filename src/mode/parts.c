@@ -9,7 +9,8 @@
 
 enum { CHAIN_SIZE = MAX_DIGEST_SIZE + MAX_BLOCK_SIZE };
 
-/* A part is closed as soon as it is full, so the message's length says how much each chain holds.
+/*
+ * A part is closed as soon as it is full, so the message's length says how much each chain holds.
  */
 struct parts {
     uint64_t part_size;

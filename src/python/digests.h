@@ -15,7 +15,8 @@ typedef struct {
     const void *buffers[3]; /* as Arrow lists them */
 } digests;
 
-/* Python's allocator is not used, since Arrow's libraries free arrays in threads without the GIL.
+/*
+ * Python's allocator is not used, since Arrow's libraries free arrays in threads without the GIL.
  */
 digests *new_digests(size_t rows, size_t width, bool has_nulls, bool has_offsets);
 void free_digests(digests *out);
@@ -25,7 +26,8 @@ void begin_digests(const digests *out, size_t first, size_t count);
 
 void make_null(const digests *out, size_t row);
 
-/* Returns the pair of capsules that __arrow_c_array__() gives. Takes `out` over, even on failure.
+/*
+ * Returns the pair of capsules that __arrow_c_array__() gives. Takes `out` over, even on failure.
  */
 PyObject *export_digests(digests *out);
 

@@ -51,7 +51,8 @@ static bool take_path(run *call, PyObject *path)
     return ok;
 }
 
-/* Paths are read first, so that a bad one is refused at once, and the engine never needs the GIL.
+/*
+ * Paths are read first, so that a bad one is refused at once, and the engine never needs the GIL.
  */
 static bool take_paths(run *call, PyObject *paths)
 {

@@ -18,7 +18,8 @@ struct leaf {
     unsigned eax, ebx, ecx, edx;
 };
 
-/* Returns zeros unless the leaf exists: a CPU may answer a number past its last with another leaf.
+/*
+ * Returns zeros unless the leaf exists: a CPU may answer a number past its last with another leaf.
  */
 static struct leaf cpuid(unsigned number, unsigned part, bool exists)
 {

@@ -64,7 +64,8 @@ static void add_number(struct list *list, const char *key, int number)
     }
 }
 
-/* The sizes lie around the lower bounds, the digests, the blocks, and the most that aeshash keeps.
+/*
+ * The sizes lie around the lower bounds, the digests, the blocks, and the most that aeshash keeps.
  */
 static size_t pick_size(void)
 {

@@ -48,7 +48,8 @@ TEST(the_stored_states_are_written_here_and_continued_on_portable_code)
 
         stored.size = from_hex(stored.bytes, sizeof stored.bytes, line.field[2]);
         resume(portable, "aeshash", line.field[0], length, &stored);
-        /* SHA-2 is also stored in the library's format, which the provider reads but never writes.
+        /*
+         * SHA-2 is also stored in the library's format, which the provider reads but never writes.
          */
         count += saved.size == stored.size && memcmp(saved.bytes, stored.bytes, saved.size) == 0;
     }

@@ -126,7 +126,8 @@ TEST(engines_wait_for_each_other_but_not_for_the_program)
     assert_int_equal(refused, 2000);
 }
 
-/* Stands in for an engine that holds the last descriptor for longer than an idle one is waited for.
+/*
+ * Stands in for an engine that holds the last descriptor for longer than an idle one is waited for.
  */
 static void *work_then_close(void *unused)
 {

@@ -60,7 +60,8 @@ static void complete(struct task *task, double cpu_seconds, double waited, uint6
     dispatcher_complete(&dispatcher, task);
 }
 
-/* Runs all the jobs with tasks that complete in a random order. Returns a bit for each disk mode.
+/*
+ * Runs all the jobs with tasks that complete in a random order. Returns a bit for each disk mode.
  */
 static unsigned interleave(int threads)
 {

@@ -21,7 +21,8 @@ size_t reference_digest(const char *name, const uint8_t *message, size_t length,
 size_t reference_fsverity(const char *name, size_t block_size, const uint8_t *salt,
                           size_t salt_length, const uint8_t *message, size_t length, uint8_t *out);
 
-/* S3-SHA256, S3-SHA512 or DROPBOX-SHA256, with any size of part. out and the result are as above.
+/*
+ * S3-SHA256, S3-SHA512 or DROPBOX-SHA256, with any size of part. out and the result are as above.
  */
 size_t reference_parts(const char *name, uint64_t part_size, const uint8_t *message, size_t length,
                        uint8_t *out);

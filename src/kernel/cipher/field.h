@@ -7,7 +7,8 @@
 /* What x^128 and x^256 reduce to. */
 enum { FIELD128_TAIL = 0x87, FIELD256_TAIL = 0x425 };
 
-/* Adds `a`, shifted up a bit, to `addend`. So too `carry_value`, if `carries` has its top bit set.
+/*
+ * Adds `a`, shifted up a bit, to `addend`. So too `carry_value`, if `carries` has its top bit set.
  */
 INLINE vec shift_in(vec a, vec carries, uint32_t carry_value, vec addend)
 {
