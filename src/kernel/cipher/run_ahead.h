@@ -94,7 +94,7 @@ INLINE void take_block(keyed_fn *construction, block v[], const expanded_key rea
 INLINE void iterate_keys_ahead(keyed_fn *construction, int halves, struct part_counts parts,
                                uint8_t *state, const uint8_t *in, size_t groups)
 {
-    const enum key_size size = parts.message == KEY_128 ? KEY_128 : KEY_256;
+    const enum key_size size = (enum key_size)parts.message;
     expanded_key expanded[2][MAX_KEYS];
     block v[MAX_STATE_PARTS];
 

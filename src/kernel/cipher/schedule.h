@@ -95,7 +95,7 @@ INLINE int shifts_at(const struct key_schedule *schedule, int n)
 
 INLINE int rotations_at(const struct key_schedule *schedule, int n)
 {
-    const int k = (int)schedule->size;
+    const int k = parts_in_key(schedule->size);
     return (n + 3 * k) / k & 3;
 }
 
@@ -109,7 +109,7 @@ INLINE vec reorder_at(const struct key_schedule *schedule, int n, vec a,
 
 INLINE bool has_constant(const struct key_schedule *schedule, int n)
 {
-    return n % (int)schedule->size == 0;
+    return n % parts_in_key(schedule->size) == 0;
 }
 
 INLINE vec constant_of(const struct key_schedule *schedule, int n)
