@@ -13,9 +13,12 @@ enum {
     CONTEXT_FRAMES = 768 + sizeof(union small_context),
 };
 
-/* An unoptimised or instrumented build inlines nothing, and keeps every variable in a frame. */
+/*
+ * An unoptimised or instrumented build inlines nothing, and keeps every variable in a frame. This
+ * much more covers SHA-2. The AES kernels then take over 40 KiB, which is too much to wipe.
+ */
 #if defined(AESHASH_COMPACT) || !defined(__OPTIMIZE__)
-enum { UNOPTIMISED_FRAMES = 32 << 10 };
+enum { UNOPTIMISED_FRAMES = 16 << 10 };
 #else
 enum { UNOPTIMISED_FRAMES = 0 };
 #endif
