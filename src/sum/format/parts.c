@@ -27,7 +27,8 @@ void append_part_size(struct string *text, uint64_t size)
         for (; units[unit] && size % 1024 == 0; unit++) {
             size /= 1024;
         }
-        append_format(text, "-%" PRIu64 "%.1s", size, unit > 0 ? &units[unit - 1] : "");
+        append_format(text, "-%" PRIu64, size);
+        append_bytes(text, units + unit - (unit > 0), unit > 0);
     }
 }
 
