@@ -276,13 +276,25 @@ INLINE void join_digests(struct grid grid, aeshash_context *context, uint8_t *jo
     }
 }
 
+/* Without vector registers, as on i686, one function for all nine grids has a frame of 7 KiB. */
+#define DEFINE_JOIN(unit)                                                                          \
+    static NOINLINE void join_units_of_##unit(aeshash_context *context, uint8_t *joined)           \
+    {                                                                                              \
+        WITH_CONSTANT_LANES(join_digests, unit, context->plan->algorithm, context, joined);        \
+    }
+
+DEFINE_JOIN(4)
+DEFINE_JOIN(8)
+DEFINE_JOIN(16)
+
 static void finish_lanes(aeshash_context *context, uint8_t *out)
 {
     const struct algorithm *tree = context->plan->algorithm;
+    const size_t unit = tree->primitive->unit_size;
     const size_t joined_size = tree->lanes * tree->size;
     _Alignas(CACHE_LINE) uint8_t joined[MAX_JOINED_SIZE + MAX_BLOCK_SIZE];
 
-    WITH_CONSTANT_GRID(join_digests, tree, context, joined);
+    (unit == 4 ? join_units_of_4 : unit == 8 ? join_units_of_8 : join_units_of_16)(context, joined);
 
     /* The root reuses the lanes' memory. */
     chain_hash_blocks(context->plan, MODE_MEMORY(context), joined, joined_size, out);
@@ -291,7 +303,7 @@ static void finish_lanes(aeshash_context *context, uint8_t *out)
 
 const struct mode lanes_mode = {
     .shape = SHAPE_LANES,
-    .stack = 3584,
+    .stack = 3584 + TARGET_SPILLS,
     .check_length = 60,
     .memory_size = stripes_memory_size,
     .start = start_lanes,
