@@ -139,6 +139,7 @@ class ListTest(SumTest):
         self.failure("-cz", "--quiet", given=listed, output=b"b: FAILED\n")
         self.assertIn(b"--zero", self.failure("-c", "--quiet", given=self.sum("-z", "a", "b")))
         self.failure("-c", "--status", given=listed)
+        self.failure("-c", "--status", "--no-strict", given=listed)
 
     def test_a_byte_order_mark(self):
         text = "\ufeff" + line(ONE, "a").decode().replace("\n", "\r\n")
