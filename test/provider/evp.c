@@ -36,7 +36,7 @@ static void check_vectors(OSSL_LIB_CTX *library)
 /* `backends` must show the choice that these features lead to, and a description its standing. */
 static void check_choice(OSSL_LIB_CTX *library, cpu_features disabled)
 {
-    const struct selection selection = plan_selection(cpu_detect(), disabled, NULL);
+    const struct selection selection = plan_selection(cpu_detect(), disabled, check_room());
     char expected[2048];
     int length = 0;
 
