@@ -70,70 +70,61 @@ enum takes { NOTHING, ONE_VALUE, SAME_VALUE, LAST_VALUE, VALUES };
 /* What else an option needs in order to have any effect. Or that it chooses its one action. */
 enum needs { ALONE, CHOOSES, RECURSION, OUTPUT, TARGET, FSVERITY, S3 };
 
+/* What an option takes, and the member of struct options that receives it, which must fit. */
+#define AT(name, type) _Generic((struct options){0}.name, type : offsetof(struct options, name))
+#define FLAG(name) NOTHING, AT(name, int)
+#define TEXT(takes, name) takes, AT(name, const char *)
+#define TEXTS(name) VALUES, AT(name, text_array)
+
 static const struct known {
     const char *name;
     char letter;
     enum takes takes;
+    size_t offset;
     int actions; /* those that heed it */
     enum needs needs;
 } known_options[] = {
-    {"accept", 0, VALUES, ACTION_UPDATE, ALONE},
-    {"algorithm", 'a', SAME_VALUE, HASHING, ALONE},
-    {"audit", 0, ONE_VALUE, ACTION_AUDIT, CHOOSES},
-    {"binary", 'b', NOTHING, TREES, OUTPUT},
-    {"block-size", 0, SAME_VALUE, HASHING, FSVERITY},
-    {"check", 'c', NOTHING, ACTION_CHECK, CHOOSES},
-    {"dereference", 'L', NOTHING, TREES, RECURSION},
-    {"directory", 'C', ONE_VALUE, HASHING, ALONE},
-    {"dry-run", 0, NOTHING, ACTION_UPDATE, ALONE},
-    {"exclude", 0, VALUES, TREES, ALONE},
-    {"exclude-from", 0, VALUES, TREES, ALONE},
-    {"expect", 0, ONE_VALUE, ACTION_EXPECT, CHOOSES},
-    {"files0-from", 0, ONE_VALUE, TREES | ACTION_CHECK, ALONE},
-    {"force", 0, NOTHING, TREES, TARGET},
-    {"help", 0, NOTHING, ACTION_HELP, CHOOSES},
-    {"ignore-missing", 0, NOTHING, ACTION_CHECK, ALONE},
-    {"json", 0, NOTHING, CHECKS | ACTION_UPDATE, ALONE},
-    {"list", 0, NOTHING, ACTION_LIST, CHOOSES},
-    {"no-progress", 0, NOTHING, HASHING, ALONE},
-    {"no-strict", 0, NOTHING, ACTION_CHECK, ALONE},
-    {"one-file-system", 'x', NOTHING, TREES, RECURSION},
-    {"only", 0, VALUES, LISTS, ALONE},
-    {"output", 'o', ONE_VALUE, TREES, ALONE},
-    {"part-size", 0, VALUES, HASHING, S3},
-    {"quiet", 0, NOTHING, CHECKS | ACTION_UPDATE, ALONE},
-    {"recursive", 'r', NOTHING, TREES, ALONE},
-    {"salt", 0, SAME_VALUE, HASHING, FSVERITY},
-    {"sequential", 0, NOTHING, HASHING, ALONE},
-    {"status", 0, NOTHING, CHECKS, ALONE},
-    {"strict", 0, NOTHING, CHECKS, ALONE},
-    {"tag", 0, NOTHING, TREES, OUTPUT},
-    {"text", 't', NOTHING, TREES, OUTPUT},
-    {"threads", 'j', LAST_VALUE, HASHING, ALONE},
-    {"untagged", 0, NOTHING, TREES, OUTPUT},
-    {"update", 0, ONE_VALUE, ACTION_UPDATE, CHOOSES},
-    {"version", 0, NOTHING, ACTION_VERSION, CHOOSES},
-    {"warn", 'w', NOTHING, CHECKS, ALONE},
-    {"zero", 'z', NOTHING, TREES | ACTION_CHECK, ALONE},
+    {"accept", 0, TEXTS(accept), ACTION_UPDATE, ALONE},
+    {"algorithm", 'a', TEXT(SAME_VALUE, typed.algorithm), HASHING, ALONE},
+    {"audit", 0, TEXT(ONE_VALUE, subject), ACTION_AUDIT, CHOOSES},
+    {"binary", 'b', FLAG(typed.binary), TREES, OUTPUT},
+    {"block-size", 0, TEXT(SAME_VALUE, typed.block_size), HASHING, FSVERITY},
+    {"check", 'c', FLAG(typed.action), ACTION_CHECK, CHOOSES},
+    {"dereference", 'L', FLAG(dereference), TREES, RECURSION},
+    {"directory", 'C', TEXT(ONE_VALUE, directory), HASHING, ALONE},
+    {"dry-run", 0, FLAG(dry_run), ACTION_UPDATE, ALONE},
+    {"exclude", 0, TEXTS(patterns), TREES, ALONE},
+    {"exclude-from", 0, TEXTS(pattern_files), TREES, ALONE},
+    {"expect", 0, TEXT(ONE_VALUE, subject), ACTION_EXPECT, CHOOSES},
+    {"files0-from", 0, TEXT(ONE_VALUE, names_file), TREES | ACTION_CHECK, ALONE},
+    {"force", 0, FLAG(force), TREES, TARGET},
+    {"help", 0, FLAG(typed.action), ACTION_HELP, CHOOSES},
+    {"ignore-missing", 0, FLAG(ignore_missing), ACTION_CHECK, ALONE},
+    {"json", 0, FLAG(json), CHECKS | ACTION_UPDATE, ALONE},
+    {"list", 0, FLAG(typed.action), ACTION_LIST, CHOOSES},
+    {"no-progress", 0, FLAG(typed.no_progress), HASHING, ALONE},
+    {"no-strict", 0, FLAG(typed.no_strict), ACTION_CHECK, ALONE},
+    {"one-file-system", 'x', FLAG(one_file_system), TREES, RECURSION},
+    {"only", 0, TEXTS(only), LISTS, ALONE},
+    {"output", 'o', TEXT(ONE_VALUE, output), TREES, ALONE},
+    {"part-size", 0, TEXTS(typed.part_sizes), HASHING, S3},
+    {"quiet", 0, FLAG(typed.quiet), CHECKS | ACTION_UPDATE, ALONE},
+    {"recursive", 'r', FLAG(recursive), TREES, ALONE},
+    {"salt", 0, TEXT(SAME_VALUE, typed.salt), HASHING, FSVERITY},
+    {"sequential", 0, FLAG(sequential), HASHING, ALONE},
+    {"status", 0, FLAG(typed.status), CHECKS, ALONE},
+    {"strict", 0, FLAG(typed.strict), CHECKS, ALONE},
+    {"tag", 0, FLAG(typed.tag), TREES, OUTPUT},
+    {"text", 't', FLAG(typed.text), TREES, OUTPUT},
+    {"threads", 'j', TEXT(LAST_VALUE, typed.threads), HASHING, ALONE},
+    {"untagged", 0, FLAG(typed.untagged), TREES, OUTPUT},
+    {"update", 0, TEXT(ONE_VALUE, subject), ACTION_UPDATE, CHOOSES},
+    {"version", 0, FLAG(typed.action), ACTION_VERSION, CHOOSES},
+    {"warn", 'w', FLAG(typed.warn), CHECKS, ALONE},
+    {"zero", 'z', FLAG(typed.zero), TREES | ACTION_CHECK, ALONE},
 };
 
 enum { OPTION_COUNT = sizeof known_options / sizeof *known_options };
-
-/* What was typed for one option. */
-struct given {
-    int place; /* of its last use among the options, from 1; or 0 */
-    const char *value;
-    text_array values;
-};
-
-/* Requires: there is such an option. */
-static struct given get(const struct given *given, const char *name)
-{
-    for (const struct known *each = known_options; strcmp(each->name, name) != 0; each++) {
-        given++;
-    }
-    return *given;
-}
 
 /* ---- Values ---- */
 
@@ -158,11 +149,11 @@ static const aeshash_algorithm *algorithm_of_command(const char *name)
                : NULL;
 }
 
-static void parse_values(struct options *options, const struct given *given)
+static void parse_values(struct options *options, const struct typed *typed)
 {
-    const char *algorithm = get(given, "algorithm").value, *threads = get(given, "threads").value;
-    const char *block = get(given, "block-size").value, *salt = get(given, "salt").value;
-    const text_array part_sizes = get(given, "part-size").values;
+    const char *algorithm = typed->algorithm, *threads = typed->threads;
+    const char *block = typed->block_size, *salt = typed->salt;
+    const text_array part_sizes = typed->part_sizes;
 
     if (algorithm && !(options->algorithm = find_algorithm(algorithm))) {
         die(algorithm, "no such algorithm; see '" PROGRAM " --list'");
@@ -179,11 +170,12 @@ static void parse_values(struct options *options, const struct given *given)
             AESHASH_FSVERITY_MAX_BLOCK);
     }
     options->salt_size = salt ? strlen(salt) / 2 : 0;
-    if (salt && (options->salt_size > sizeof options->salt ||
-                 !parse_hex(options->salt, options->salt_size, salt))) {
+    if (salt && (options->salt_size > sizeof options->salt || salt[2 * options->salt_size] ||
+                 salt[strspn(salt, HEX_DIGITS)])) {
         die(salt, "--salt takes up to %zu bytes, as two hexadecimal digits each",
             sizeof options->salt);
     }
+    decode_hex(options->salt, options->salt_size, salt);
     for (size_t i = 0; i < part_sizes.count; i++) {
         const uint64_t size = parse_part_size(part_sizes.items[i]);
 
@@ -196,53 +188,35 @@ static void parse_values(struct options *options, const struct given *given)
         }
         PUSH(options->part_sizes, size);
     }
-    free(part_sizes.items);
 }
 
 /* Of options that exclude each other, the last one holds, as in sha256sum. */
-static void parse_choices(struct options *options, const struct given *given)
+static void parse_choices(struct options *options, const struct typed *typed)
 {
-    const int binary = get(given, "binary").place, text = get(given, "text").place;
-    const int tag = get(given, "tag").place, untagged = get(given, "untagged").place;
-    const int strict = get(given, "strict").place, lenient = get(given, "no-strict").place;
-    const int quiet = get(given, "quiet").place, warn = get(given, "warn").place;
-    const bool is_lenient = lenient || (options->parser.only_given && get(given, "check").place);
+    const int binary = typed->binary, text = typed->text, quiet = typed->quiet, warn = typed->warn;
+    const bool is_tagged = typed->tag > typed->untagged;
+    const bool is_lenient =
+        typed->no_strict || (options->parser.only_given && options->action == ACTION_CHECK);
 
     /* No tagged line has a star or its space, so those overrule a list's own style. */
-    const bool is_marked = untagged || ((binary || text) && options->action != ACTION_WRITE);
-    options->style.form = tag > untagged ? FORM_TAGGED : is_marked ? FORM_MARKED : FORM_NONE;
+    const bool is_marked = typed->untagged || ((binary || text) && options->action != ACTION_WRITE);
+    options->style.form = is_tagged ? FORM_TAGGED : is_marked ? FORM_MARKED : FORM_NONE;
     options->style.binary = binary > text;
-    if (tag > untagged && text > tag && text > binary) {
+    if (is_tagged && text > typed->tag && text > binary) {
         die(NULL, "--tag cannot be used with --text" SEE_HELP);
     }
-    options->strictness = strict > lenient ? FAIL_IMPROPER : is_lenient ? FAIL_NO_LINE : FAIL_JUNK;
+    options->strictness = is_lenient ? FAIL_NO_LINE : FAIL_JUNK;
+    options->strictness = typed->strict > typed->no_strict ? FAIL_IMPROPER : options->strictness;
     options->verbosity = warn > quiet ? SHOW_JUNK : quiet ? SHOW_FAILURES : SHOW_FILES;
-    if (get(given, "status").place > (warn > quiet ? warn : quiet)) {
+    if (typed->status > warn && typed->status > quiet) {
         options->verbosity = SHOW_NOTHING;
     }
-}
-
-static void copy_plain_options(struct options *options, const struct given *given)
-{
-    const char *output = get(given, "output").value;
-
-    options->output = output && descriptor_behind(output) == STDOUT_FILENO ? "-" : output;
-    options->directory = get(given, "directory").value;
-    options->names_file = get(given, "files0-from").value;
-    options->only = get(given, "only").values;
-    options->accept = get(given, "accept").values;
-    options->patterns = get(given, "exclude").values;
-    options->pattern_files = get(given, "exclude-from").values;
-    options->recursive = get(given, "recursive").place || options->action & TREES & LISTS;
-    options->one_file_system = get(given, "one-file-system").place;
-    options->dereference = get(given, "dereference").place;
-    options->sequential = get(given, "sequential").place;
-    options->progress = !get(given, "no-progress").place && options->verbosity > SHOW_NOTHING;
-    options->ignore_missing = get(given, "ignore-missing").place;
-    options->json = get(given, "json").place;
-    options->force = get(given, "force").place;
-    options->dry_run = get(given, "dry-run").place;
-    options->parser.zero = options->style.zero = get(given, "zero").place;
+    if (options->output && descriptor_behind(options->output) == STDOUT_FILENO) {
+        options->output = "-";
+    }
+    options->recursive = options->recursive || options->action & TREES & LISTS;
+    options->progress = !typed->no_progress && options->verbosity > SHOW_NOTHING;
+    options->parser.zero = options->style.zero = typed->zero;
     options->parser.given = options->algorithm;
     options->parser.is_picky = options->strictness != FAIL_JUNK;
 }
@@ -328,7 +302,7 @@ static const struct known *next_option(int argc, char **argv, const struct optio
 }
 
 /* Returns the name of the option that chose the action, or NULL. --help and --version end it. */
-static const char *read_options(struct options *options, struct given *given, int argc, char **argv)
+static const char *read_options(struct options *options, bool *is_given, int argc, char **argv)
 {
     struct option long_options[OPTION_COUNT + 1] = {0};
     const struct known *option;
@@ -340,21 +314,20 @@ static const char *read_options(struct options *options, struct given *given, in
         long_options[i] = (struct option){option->name, !!option->takes, NULL, key_of(option)};
     }
     while (options->action < ACTION_HELP && (option = next_option(argc, argv, long_options))) {
-        struct given *typed = &given[option - known_options];
+        void *member = (char *)options + option->offset;
 
-        if (typed->place &&
-            (option->takes == ONE_VALUE ||
-             (option->takes == SAME_VALUE && strcasecmp(typed->value, optarg) != 0))) {
+        if (option->takes == NOTHING) {
+            *(int *)member = ++count;
+        } else if (option->takes == VALUES) {
+            PUSH(*(text_array *)member, optarg);
+        } else if (!is_given[option - known_options] || option->takes == LAST_VALUE) {
+            *(const char **)member = optarg;
+        } else if (option->takes == ONE_VALUE || strcasecmp(*(const char **)member, optarg) != 0) {
             die(NULL, "--%s can be given only once", option->name);
         }
-        typed->place = ++count;
-        typed->value = optarg;
-        if (option->takes == VALUES) {
-            PUSH(typed->values, optarg);
-        }
+        is_given[option - known_options] = true;
         if (option->needs == CHOOSES && (!chosen || option->actions >= ACTION_HELP)) {
             options->action = option->actions;
-            options->subject = optarg;
             chosen = option->name;
         }
     }
@@ -364,23 +337,21 @@ static const char *read_options(struct options *options, struct given *given, in
 void options_parse(struct options *options, int argc, char **argv)
 {
     const aeshash_algorithm *of_command = algorithm_of_command(last_component(argc ? *argv : ""));
-    struct given given[OPTION_COUNT] = {0};
+    bool is_given[OPTION_COUNT] = {0};
 
     *options = (struct options){.action = ACTION_WRITE, .algorithm = of_command};
     options->parser.only_given = of_command != NULL;
 
-    const char *chosen = read_options(options, given, argc, argv);
+    const char *chosen = read_options(options, is_given, argc, argv);
     options->operands = argv + optind;
     if (options->action >= ACTION_HELP) {
         print_text(options->action == ACTION_HELP ? usage : PROGRAM " " AESHASH_VERSION "\n");
         console_exit(EXIT_SUCCESS);
     }
-    parse_values(options, given);
-    parse_choices(options, given);
-    copy_plain_options(options, given);
-
+    parse_values(options, &options->typed);
+    parse_choices(options, &options->typed);
     for (size_t i = 0; i < OPTION_COUNT; i++) {
-        if (given[i].place) {
+        if (is_given[i]) {
             refuse_if_idle(options, &known_options[i], chosen);
         }
     }

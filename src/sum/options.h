@@ -23,7 +23,16 @@ enum strictness { FAIL_NO_LINE, FAIL_JUNK, FAIL_IMPROPER };
 
 typedef ARRAY(const char *) text_array;
 
+/* What only options.c reads. A flag, here and below, is 0 or says when it was last typed. */
+struct typed {
+    const char *algorithm, *threads, *block_size, *salt;
+    text_array part_sizes;
+    int action, binary, text, tag, untagged, zero;
+    int strict, no_strict, quiet, warn, status, no_progress;
+};
+
 struct options {
+    struct typed typed;
     enum action action;
     const char *subject; /* the digest of --expect, or the list of --audit or --update */
 
@@ -37,16 +46,15 @@ struct options {
     char **operands; /* ends in NULL */
     const char *names_file, *directory, *output;
     text_array only, accept, patterns, pattern_files;
-    bool recursive, one_file_system, dereference, force, dry_run;
+    int recursive, one_file_system, dereference, force, dry_run, sequential, ignore_missing, json;
 
     int threads; /* 0 for one on each CPU */
-    bool sequential, progress;
+    bool progress;
 
     struct line_parser parser; /* as it starts on each list */
     struct line_style style;
     enum verbosity verbosity;
     enum strictness strictness;
-    bool ignore_missing, json;
 };
 
 /* Exits with a message if the command line is wrong, and after --help, --version or --list. */

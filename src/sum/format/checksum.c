@@ -21,20 +21,11 @@ static int digit_value(char digit)
     return (digit & 0xf) + 9 * (digit >> 6);
 }
 
-static void decode_hex(uint8_t *bytes, size_t size, const char *digits)
+void decode_hex(uint8_t *bytes, size_t size, const char *digits)
 {
     for (size_t i = 0; i < size; i++) {
         bytes[i] = (uint8_t)(digit_value(digits[2 * i]) << 4 | digit_value(digits[2 * i + 1]));
     }
-}
-
-bool parse_hex(uint8_t *bytes, size_t size, const char *text)
-{
-    if (strspn(text, HEX_DIGITS) != 2 * size || text[2 * size] != '\0') {
-        return false;
-    }
-    decode_hex(bytes, size, text);
-    return true;
 }
 
 /* Returns false if the last digit has bits that belong to no byte. */

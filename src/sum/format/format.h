@@ -99,8 +99,8 @@ extern const char not_offered[];
 /* Whether something in the text looks like a digest of SHA-2, in any notation. */
 bool holds_digest(const char *text);
 
-/* Reads exactly 2 * size digits of either case, which must be the whole text. */
-bool parse_hex(uint8_t *bytes, size_t size, const char *text);
+/* Requires: there are 2 * size digits, of either case. */
+void decode_hex(uint8_t *bytes, size_t size, const char *digits);
 
 /* In hexadecimal, or as S3 prints its values. */
 void append_checksum(struct string *text, const struct checksum *checksum);
