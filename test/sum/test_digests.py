@@ -58,7 +58,8 @@ class DigestTest(SumTest):
             self.assertEqual(
                 self.sum(*names, environment={"AESHASH_CPU_DISABLE": features}), listed
             )
-        self.assertIn(b'"avx3"', self.failure(*names, environment={"AESHASH_CPU_DISABLE": "avx3"}))
+        message = self.failure(*names, environment={"AESHASH_CPU_DISABLE": "avx3"})
+        self.assertEqual(message.count(b'"avx3"'), 1)
 
 
 @unittest.skipUnless(shutil.which("fsverity"), "there is no fsverity command")

@@ -32,12 +32,8 @@ const aeshash_algorithm *find_algorithm(const char *name)
     }
 
     const int error = aeshash_find(name, &algorithm);
-    if (error == AESHASH_ERROR_ENVIRONMENT) {
-        die(NULL, "%s: \"%s\"", aeshash_error_text(error),
-            quoted(&(struct string){0}, getenv("AESHASH_CPU_DISABLE")));
-    }
     if (error && error != AESHASH_ERROR_UNKNOWN_ALGORITHM) {
-        die(name, "%s", aeshash_error_text(error));
+        die(error == AESHASH_ERROR_ENVIRONMENT ? NULL : name, "%s", aeshash_error_text(error));
     }
     return algorithm;
 }
@@ -95,14 +91,6 @@ void warn_of_algorithm(const aeshash_algorithm *algorithm)
     }
 }
 
-static void print_row(const char *name, const char *standing, const char *backend)
-{
-    char row[128];
-
-    snprintf(row, sizeof row, "%-24s%-14s%s\n", name, standing, backend);
-    print_text(row);
-}
-
 static const char *backend_of(const char *name)
 {
     const aeshash_algorithm *algorithm;
@@ -117,16 +105,19 @@ static const char *backend_of(const char *name)
 
 void list_algorithms(void)
 {
+    struct string table = {0};
     const char *name;
     aeshash_standing standing;
 
-    backend_of("sha256"); /* A bad environment ends the run here, before any output. */
-    print_row("Algorithm", "Standing", "Back end");
+    append_format(&table, "%-24s%-14s%s\n", "Algorithm", "Standing", "Back end");
     for (aeshash_standing wanted = AESHASH_STANDARD; wanted <= AESHASH_BROKEN; wanted++) {
         for (size_t i = 0; aeshash_list(i, &name, &standing) == AESHASH_OK; i++) {
             if (standing == wanted) {
-                print_row(tag_for_name(name), aeshash_standing_name(standing), backend_of(name));
+                append_format(&table, "%-24s%-14s%s\n", tag_for_name(name),
+                              aeshash_standing_name(standing), backend_of(name));
             }
         }
     }
+    print_text(table.bytes);
+    free(table.bytes);
 }
