@@ -2,6 +2,7 @@
 #ifndef AESHASH_SUM_BASE_H
 #define AESHASH_SUM_BASE_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -16,7 +17,13 @@
 #define PROGRAM "aeshashsum"
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 
-enum { LONGEST_MESSAGE = 8192 };
+/* In a function that is PRINTF_LIKE, declares an array and fills it with the formatted text. */
+#define FORMATTED(array)                                                                           \
+    char array[8192];                                                                              \
+    va_list values;                                                                                \
+    va_start(values, format);                                                                      \
+    vsnprintf(array, sizeof array, format, values);                                                \
+    va_end(values)
 
 /* The command's own errors, beside errno's and the file engine's. */
 enum { ERROR_LONG_RECORD = -100, ERROR_OUTSIDE = -101 };
@@ -40,12 +47,8 @@ PRINTF_LIKE(2) void complain(const char *name, const char *format, ...);
 /* Likewise, but then calls the handler, if there is one, and exits. */
 PRINTF_LIKE(2) _Noreturn void die(const char *name, const char *format, ...);
 
-struct fatal_handler {
-    void (*call)(void *user, const char *name, const char *message);
-    void *user;
-};
-
-void console_on_fatal(struct fatal_handler handler);
+typedef void fatal_handler(void *user, const char *name, const char *message);
+void console_on_fatal(fatal_handler *handler, void *user);
 
 static inline const char *plural(uintmax_t count)
 {
@@ -148,7 +151,7 @@ bool is_blank(const char *text);
 void append_escaped(struct string *text, const char *name, const char *special, const char *letters,
                     bool in_octal);
 
-/* Appends up to 1,023 bytes as printf() gives them. */
+/* Appends up to 8,191 bytes as printf() gives them. */
 PRINTF_LIKE(2) void append_format(struct string *text, const char *format, ...);
 
 /* The name as a message shows it, which a shell would read back. It is put in `room`. */

@@ -1,6 +1,5 @@
 #include "sum/base/base.h"
 
-#include <stdarg.h>
 #include <strings.h>
 
 #define SPECIAL_TO_SHELLS " !\"#$&'()*:;<=>?[\\]^`{|}~"
@@ -64,12 +63,8 @@ bool is_blank(const char *text)
 
 void append_format(struct string *text, const char *format, ...)
 {
-    char more[1024];
-    va_list values;
+    FORMATTED(more);
 
-    va_start(values, format);
-    vsnprintf(more, sizeof more, format, values);
-    va_end(values);
     append(text, more);
 }
 

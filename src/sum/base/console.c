@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdarg.h>
 #include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
@@ -26,7 +25,8 @@ static struct {
     bool ended;
 } status;
 
-static struct fatal_handler fatal;
+static fatal_handler *on_fatal;
+static void *fatal_user;
 
 /* Not in the background, nor while a pager or a password's prompt has turned the echo off. */
 static bool owns_last_line(void)
@@ -166,24 +166,21 @@ void complain(const char *name, const char *format, ...)
     free(room.bytes);
 }
 
-void console_on_fatal(struct fatal_handler handler)
+void console_on_fatal(fatal_handler *handler, void *user)
 {
-    fatal = handler;
+    on_fatal = handler;
+    fatal_user = user;
 }
 
 void die(const char *name, const char *format, ...)
 {
-    const struct fatal_handler handler = fatal;
-    char message[LONGEST_MESSAGE];
-    va_list values;
+    fatal_handler *const handler = on_fatal;
+    FORMATTED(message);
 
-    va_start(values, format);
-    vsnprintf(message, sizeof message, format, values);
-    va_end(values);
-    fatal.call = NULL; /* The handler may run out of memory too. */
+    on_fatal = NULL; /* The handler may run out of memory too. */
     complain(name, "%s", message);
-    if (handler.call) {
-        handler.call(handler.user, name, message);
+    if (handler) {
+        handler(fatal_user, name, message);
         console_flush();
     }
     _Exit(EXIT_FAILURE); /* The engine's threads may still be running. */

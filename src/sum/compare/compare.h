@@ -58,7 +58,6 @@ struct comparison {
     struct method method; /* of new lines */
 
     struct output output; /* unused if it has no text */
-    char *buffer;         /* of that text */
     bool in_place;        /* The output replaces the list. */
     FILE *copy;           /* of the list's lines, if they go to another file */
 

@@ -3,8 +3,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { BUFFER_SIZE = 128 * KIB };
-
 static void add_line(struct comparison *comparison, const struct line *line)
 {
     struct table *table = &comparison->table;
@@ -201,6 +199,7 @@ static void take_file(void *user, const char *name, const struct files_entry *en
 
 void comparison_start(struct comparison *comparison, struct scope *scope, const char *output)
 {
+    static char buffer[128 * KIB];
     const struct options *options = scope->run->options;
     const char *list = options->subject;
 
@@ -208,8 +207,7 @@ void comparison_start(struct comparison *comparison, struct scope *scope, const 
     scope->source = names_standard_input(list) ? real_path_of(STDIN_FILENO) : real_path(list);
     comparison->in_place = output_open(&comparison->output, scope, output);
     if (output) { /* The text all comes at the end, so a large buffer delays no error. */
-        comparison->buffer = or_die(malloc(BUFFER_SIZE));
-        setvbuf(comparison->output.text, comparison->buffer, _IOFBF, BUFFER_SIZE);
+        setvbuf(comparison->output.text, buffer, _IOFBF, sizeof buffer);
     }
     if (output && !comparison->in_place) {
         comparison->copy = target_scratch(&comparison->output.target);

@@ -14,7 +14,6 @@ static void add_method(method_array *methods, struct method method)
 
 static void add_methods_of(method_array *methods, struct checksum listed, size_array chosen)
 {
-
     for (size_t i = 0; i < UPLOADERS + chosen.count && listed.doubt == DOUBT_PART_SIZE; i++) {
         listed.method.part_size =
             i < UPLOADERS ? uploaders_part_size(i, 0) : chosen.items[i - UPLOADERS];

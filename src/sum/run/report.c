@@ -1,7 +1,5 @@
 #include "sum/run/run.h"
 
-#include <stdarg.h>
-
 static void print_record(struct string *line, const char *name, const char *verdict,
                          const char *from, const char *message)
 {
@@ -43,12 +41,8 @@ static void record_error(struct run *run, const char *name, const char *message)
 
 void report_error(struct run *run, const char *name, const char *format, ...)
 {
-    char message[LONGEST_MESSAGE];
-    va_list values;
+    FORMATTED(message);
 
-    va_start(values, format);
-    vsnprintf(message, sizeof message, format, values);
-    va_end(values);
     complain(name, "%s", message);
     record_error(run, name, message);
 }

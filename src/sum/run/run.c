@@ -59,7 +59,7 @@ void run_start(struct run *run, const struct options *options)
     *run = (struct run){.options = options};
     run->progress.is_wanted = options->progress && isatty(STDERR_FILENO);
     run->progress.start = system_seconds();
-    console_on_fatal((struct fatal_handler){report_fatal, run});
+    console_on_fatal(report_fatal, run);
     base_open(&run->base, options->directory);
     allow_more_descriptors();
     run->engine = or_die(files_new(&settings));
