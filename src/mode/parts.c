@@ -29,9 +29,15 @@ static const struct parts_mode *rules_of(const aeshash_context *context)
     return context->plan->algorithm->mode->parts;
 }
 
+/* A division would be a large share of a short message's time. */
+static uint64_t whole_parts_in(uint64_t length, uint64_t part_size)
+{
+    return length < part_size ? 0 : length / part_size;
+}
+
 static void start_chain_at(uint8_t *chain, const struct algorithm *algorithm)
 {
-    memcpy(chain, algorithm->iv, algorithm->primitive->state_size);
+    copy_as_stored(chain, algorithm->iv, algorithm->primitive->state_size);
 }
 
 static void restart_parts(aeshash_context *context)
@@ -136,8 +142,8 @@ static size_t absorb_parts_polling(aeshash_context *context, const uint8_t *inpu
     size_t done = 0;
 
     for (size_t taken = 0; done < size && poller_count(poller, taken); done += taken) {
-        const uint64_t number = (context->length + done) / part_size;
-        const uint64_t filled = (context->length + done) % part_size;
+        const uint64_t number = whole_parts_in(context->length + done, part_size);
+        const uint64_t filled = context->length + done - number * part_size;
         const size_t left = size - done;
 
         if (filled == 0 && left / 2 >= part_size) {
@@ -174,8 +180,8 @@ static void append_part(aeshash_context *context, const aeshash_context *part)
 static void finish_parts(aeshash_context *context, uint8_t *out)
 {
     struct parts *parts = MODE_MEMORY(context);
-    const uint64_t filled = context->length % parts->part_size;
-    uint64_t count = context->length / parts->part_size;
+    uint64_t count = whole_parts_in(context->length, parts->part_size);
+    const uint64_t filled = context->length - count * parts->part_size;
 
     if (filled > 0 || (count == 0 && rules_of(context)->empty_is_a_part)) {
         close_part(context, count++, parts->open, filled);
