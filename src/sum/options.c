@@ -71,7 +71,7 @@ enum takes { NOTHING, ONE_VALUE, SAME_VALUE, LAST_VALUE, VALUES };
 enum needs { ALONE, CHOOSES, RECURSION, OUTPUT, TARGET, FSVERITY, S3 };
 
 /* What an option takes, and the member of struct options that receives it, which must fit. */
-#define AT(name, type) _Generic((struct options){0}.name, type : offsetof(struct options, name))
+#define AT(name, type) _Generic(((struct options *)0)->name, type : offsetof(struct options, name))
 #define FLAG(name) NOTHING, AT(name, int)
 #define TEXT(takes, name) takes, AT(name, const char *)
 #define TEXTS(name) VALUES, AT(name, text_array)
