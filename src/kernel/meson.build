@@ -117,7 +117,7 @@ if host_machine.cpu_family() == 'x86_64'
     ['ssse3', lanes + ['sha256_many'], ['-mssse3'] + w128],
 
     ['paired-avx512', single, avx512 + w128 + paired],
-    ['single-avx512', single_512, avx512 + bmi2 + w128 + short_chain],
+    ['single-avx512', single_512, avx512 + bmi2 + w128 + short_chain + ['-DJUMPS_IN_ROUNDS']],
     ['single-avx-bmi2', single, ['-mavx'] + bmi2 + w128],
     ['single-ssse3', single, ['-mssse3'] + w128],
 

@@ -52,6 +52,7 @@ INLINE void rounds_and_expansion(struct working *working, union block_schedule *
         UNROLLED (t, BLOCK_WORDS) {
             const int i = t / WIDTH;
 
+            jump_before_round(t);
             working_round(working, OPENING_ROUNDS + t, &scheduled[t]);
             if (t % WIDTH == 0) {
                 w[i] = words_opaque(older_terms(w, i));

@@ -18,12 +18,29 @@
 #include "kernel/sha2/scalar_rounds.h"
 #endif
 
+/*
+ * After a miss in its op cache, Zen 5 appears to stay with its narrower decoder until a branch is
+ * taken. Whether a call misses depends on where the linker has put the code, and unbroken rounds
+ * then lose up to a fifth of a short message's speed. A jump every four rounds bounds the loss.
+ */
+INLINE void jump_before_round(int t)
+{
+#ifdef JUMPS_IN_ROUNDS
+    if (t % 4 == 0) {
+        __asm__ volatile("jmp 1f\n1:");
+    }
+#else
+    (void)t;
+#endif
+}
+
 /* While the rounds before these run, there is still a schedule to expand. */
 enum { LAST_ROUNDS_FROM = OPENING_ROUNDS + ROUNDS - BLOCK_WORDS };
 
 INLINE void last_rounds(struct working *working, const word *scheduled, int stride)
 {
     UNROLLED_FROM (t, LAST_ROUNDS_FROM, ROUNDS) {
+        jump_before_round(t);
         working_round(working, t, &scheduled[t * stride]);
     }
 }
