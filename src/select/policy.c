@@ -81,7 +81,7 @@ static const struct rule one_stream[] = {
     {SHA2,       ZEN4,              "sms-avx512",             512, 0, 0},        /* M Zen 4; the length is E */
     {SHA2,       ZEN5,              "sms-avx512-short-chain", 2048, 0, 0},       /* M Zen 5 */
     {SHA2,       ~ZEN5 & ~INTEL,    "sms-avx512-short-chain", 512, 0, 0},        /* E */
-    {SHA512,     ANY,               "single-avx512",          0, 0, 0},          /* E */
+    {SHA512,     ANY,               "single-avx512",          0, 0, 0},          /* M Zen 5, E others */
     {SHA256,     ZEN1,              "sms-avx-bmi2",           512, 0, 0},        /* M Zen 1 */
     {SHA2,       ~ZEN5,             "sms-avx2",               512, 0, 0},        /* M Skylake-SP, Zen 1 */
     {SHA2,       ZEN5,              "sms-avx2",               2048, 0, 0},       /* M Zen 5 */
